@@ -1,3 +1,14 @@
+"""Grid games for Python programs: every move reports exactly which cells it changed.
+
+>>> import gridkit
+>>> game = gridkit.create("connect-four")
+>>> list(game.play("4"))
+[Change(position=Position(row=5, col=3), before=None, after='X')]
+"""
+
+from gridkit._board import Board
+from gridkit._choices import Choices, choices
+from gridkit._diff import Change, Diff, Move, Outcome
 from gridkit._errors import (
     BudgetError,
     FormatError,
@@ -8,16 +19,46 @@ from gridkit._errors import (
     PluginError,
     UnknownGameError,
 )
+from gridkit._game import Game
+from gridkit._look import Gesture, Look
+from gridkit._options import Option, option
+from gridkit._position import Position
 from gridkit._random import Random
+from gridkit._registry import GameInfo, Registry, create, default_registry, games, hookimpl
+from gridkit._rules import Rules
+from gridkit._turn import Start, Step, Turn
 
 __all__ = [
+    "Board",
     "BudgetError",
+    "Change",
+    "Choices",
+    "Diff",
     "FormatError",
+    "Game",
+    "GameInfo",
+    "Gesture",
     "GridkitError",
     "IllegalMoveError",
+    "Look",
+    "Move",
     "NotationError",
+    "Option",
     "OptionsError",
+    "Outcome",
     "PluginError",
+    "Position",
     "Random",
+    "Registry",
+    "Rules",
+    "Start",
+    "Step",
+    "Turn",
     "UnknownGameError",
+    "choices",
+    "create",
+    "default_registry",
+    "games",
+    "hookimpl",
+    "option",
 ]

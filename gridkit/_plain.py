@@ -1,0 +1,45 @@
+"""Turning any game's cells into JSON values, the same in every process."""
+
+import dataclasses
+import enum
+from collections.abc import Mapping
+from typing import Any
+
+import attrs
+
+
+def plain(value: Any) -> Any:
+    """The JSON form of an immutable value. Saves keep a digest of it, so it is fixed for good.
+
+    Records become objects, enum members their value, and sets sorted lists.
+    """
+    if isinstance(value, enum.Enum):
+        return plain(value.value) if isinstance(value.value, str | int) else value.name
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple | list):
+        return [plain(item) for item in value]
+    if isinstance(value, frozenset | set):
+        items = [plain(item) for item in value]
+        return sorted(items) if all(type(i) is int for i in items) else sorted(items, key=repr)
+    if isinstance(value, Mapping):
+        return {str(key): plain(value[key]) for key in sorted(value, key=str)}
+    if hasattr(value, "tolist"):  # NumPy.
+        return plain(value.tolist())
+    fields = _fields(value)
+    return str(value) if fields is None else {name: plain(getattr(value, name)) for name in fields}
+
+
+def _fields(value: Any) -> list[str] | None:
+    """The attributes that make up a record, or None for a value that its text describes."""
+    kind: Any = type(value)
+    if attrs.has(kind):
+        return [field.name for field in attrs.fields(kind) if field.eq]
+    if dataclasses.is_dataclass(kind):
+        return [field.name for field in dataclasses.fields(kind) if field.compare]
+    if kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__:
+        return None
+    # The default text holds an address, which differs from run to run.
+    state = object.__getstate__(value)
+    parts = state if isinstance(state, tuple) else (state,)
+    return sorted(name for part in parts for name in part or ())

@@ -1,0 +1,43 @@
+"""A game's time."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+Clock = Callable[[], float]
+
+
+class Stopwatch:
+    """Seconds that add up while it runs. `since` is the clock's reading when it last started."""
+
+    __slots__ = ("banked", "clock", "since")
+
+    def __init__(self, clock: Clock, banked: float, running: bool) -> None:
+        self.clock, self.banked = clock, banked
+        self.since = clock() if running else None
+
+    def read(self) -> float:
+        return self.banked + (0.0 if self.since is None else self.clock() - self.since)
+
+    def stop(self) -> None:
+        self.banked, self.since = self.read(), None
+
+    def start(self) -> None:
+        if self.since is None:
+            self.since = self.clock()
+
+    def copy(self) -> "Stopwatch":
+        twin = Stopwatch(self.clock, self.banked, False)
+        twin.since = self.since
+        return twin
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        import pickle
+
+        clock = self.clock
+        try:
+            pickle.dumps(clock)
+        except Exception:  # A lambda, say, which must not stop the game from travelling.
+            clock = time.monotonic
+        # Readings of a monotonic clock mean nothing in another process, so only the total goes.
+        return Stopwatch, (clock, self.read(), self.since is not None)
