@@ -6,6 +6,8 @@
 [Change(position=Position(row=5, col=3), before=None, after='X')]
 """
 
+from typing import TYPE_CHECKING
+
 from gridkit._board import Board
 from gridkit._choices import Choices, choices
 from gridkit._diff import Change, Diff, Move, Outcome
@@ -22,10 +24,11 @@ from gridkit._errors import (
 from gridkit._game import Game
 from gridkit._look import Gesture, Look
 from gridkit._options import Option, option
-from gridkit._position import Position
+from gridkit._position import Position, as_position
 from gridkit._random import Random
 from gridkit._registry import GameInfo, Registry, create, default_registry, games, hookimpl
 from gridkit._rules import Rules
+from gridkit._saves import dumps, load, loads, save
 from gridkit._turn import Start, Step, Turn
 
 __all__ = [
@@ -55,10 +58,26 @@ __all__ = [
     "Step",
     "Turn",
     "UnknownGameError",
+    "as_position",
     "choices",
     "create",
     "default_registry",
+    "dumps",
     "games",
     "hookimpl",
+    "load",
+    "loads",
     "option",
+    "save",
 ]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import a public module on first use, so that `import gridkit` does not pay for it."""
+        if name not in ("adapters", "agents", "bulk", "files", "scores", "settings", "testing"):
+            raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
+        import importlib
+
+        return importlib.import_module(f"gridkit.{name}")

@@ -8,7 +8,7 @@ import attrs
 from gridkit._board import Pair
 from gridkit._diff import MoveT
 from gridkit._game import Game
-from gridkit._position import Position
+from gridkit._position import Position, as_position
 
 
 @attrs.frozen
@@ -36,14 +36,14 @@ def choices(game: Game[Any, MoveT], path: Iterable[Pair] = ()) -> Choices[MoveT]
     >>> choices(game, [(0, 3)]).move, choices(game).keys["4"]
     (Drop(3), Drop(3))
     """
-    clicked = tuple(map(Position.of, path))
+    clicked = tuple(map(as_position, path))
     made, cells, buttons, keys = None, set(), {}, {}
     for move in game.legal_moves():
         for gesture in game.rules.gestures(move):
             if gesture.path[: len(clicked)] != clicked:
                 continue
             if len(gesture.path) > len(clicked):
-                cells.add(Position.of(gesture.path[len(clicked)]))
+                cells.add(as_position(gesture.path[len(clicked)]))
                 continue
             if gesture.label is not None:
                 buttons[gesture.label] = move

@@ -7,7 +7,7 @@ import attrs
 
 from gridkit._board import CellT, Pair
 from gridkit._plain import plain
-from gridkit._position import Position
+from gridkit._position import Position, as_position
 
 
 class Move(Protocol):
@@ -34,7 +34,7 @@ class Change(NamedTuple, Generic[CellT]):
 
 
 def _as_positions(pairs: Iterable[Pair]) -> tuple[Position, ...]:
-    return tuple([pair if type(pair) is Position else Position.of(pair) for pair in pairs])
+    return tuple([pair if type(pair) is Position else as_position(pair) for pair in pairs])
 
 
 @attrs.frozen

@@ -54,8 +54,11 @@ def option(
 
 def checked_option(name: str, value: Any, declared: Option) -> Any:
     """`value` as a built-in type, if `declared` allows it."""
-    kind, low, high = type(declared.default), declared.low, declared.high
-    if type(value) is not kind:
+    low, high = declared.low, declared.high
+    kind = type(declared.default)
+    if declared.default is None and (low, high) != (None, None):
+        kind = int
+    if type(value) is not kind and not isinstance(value, bool):
         if hasattr(value, "tolist"):  # NumPy.
             value = value.tolist()
         if is_integer(value):

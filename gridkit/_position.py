@@ -43,15 +43,15 @@ class Position(NamedTuple):
             raise NotationError(f'{quote(text)} is not a cell; write row and column, like "r2c3"')
         return Position(int(match[1]) - 1, int(match[2]) - 1)
 
-    @staticmethod
-    def of(pair: Any) -> "Position":
-        """Convert any pair of integers, as for a move's field. Raises `NotationError`."""
-        if type(pair) is Position and type(pair.row) is int and type(pair.col) is int:
-            return pair
-        try:
-            row, col = pair
-        except (TypeError, ValueError):
-            row = col = None
-        if not (is_integer(row) and is_integer(col)):
-            raise NotationError(f"a position is two integers, row and column, not {quote(pair)}")
-        return Position(operator.index(row), operator.index(col))
+
+def as_position(pair: Any) -> Position:
+    """Convert any pair of integers, as for a move's field. Raises `NotationError`."""
+    if type(pair) is Position and type(pair.row) is int and type(pair.col) is int:
+        return pair
+    try:
+        row, col = pair
+    except (TypeError, ValueError):
+        row = col = None
+    if not (is_integer(row) and is_integer(col)):
+        raise NotationError(f"a position is two integers, row and column, not {quote(pair)}")
+    return Position(operator.index(row), operator.index(col))

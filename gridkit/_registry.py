@@ -55,7 +55,9 @@ class GameInfo:
         for name, value in options.items():
             if name not in fields:
                 raise OptionsError(unknown(f"{self.name} option", name, fields))
-            chosen[name] = checked_option(name, value, fields[name])
+            # None is left to rules that take it, as the JSON for an option that is not set.
+            is_unset = value is None and fields[name].default is None
+            chosen[name] = None if is_unset else checked_option(name, value, fields[name])
         try:
             rules = self.rules_class(**chosen)
         except GridkitError:

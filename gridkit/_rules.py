@@ -17,7 +17,7 @@ from gridkit._errors import (
 )
 from gridkit._look import Gesture, Look
 from gridkit._options import json_option, option_fields
-from gridkit._position import Position
+from gridkit._position import Position, as_position
 from gridkit._random import Random
 from gridkit._turn import Start, Step, Turn
 
@@ -119,7 +119,7 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
         position = getattr(move, "position", None)
         if position is None:
             return [Gesture(label=str(move))]
-        return [Gesture(path=(Position.of(position),))]
+        return [Gesture(path=(as_position(position),))]
 
     # Agents and learning
 
@@ -176,7 +176,7 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
         """The rules and moves that replay a save from an older `version`.
 
         Return the old rules, kept as another class, or today's with the options and moves
-        translated. Either way the moves must reach the position that was saved.
+        translated. It is called for the moves played, and again with those to redo added.
         """
         raise FormatError(
             f"the rules of {cls.name} have changed: the save has version {version},"

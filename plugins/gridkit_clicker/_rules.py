@@ -20,6 +20,7 @@ from gridkit import (
     Start,
     Step,
     Turn,
+    as_position,
     option,
 )
 
@@ -28,7 +29,7 @@ from gridkit import (
 class Click:
     """A click on a cell, written `r2c3`."""
 
-    position: Position = attrs.field(converter=lambda pair: Position.of(pair))
+    position: Position = attrs.field(converter=as_position)
 
     def __str__(self) -> str:
         return self.position.notation

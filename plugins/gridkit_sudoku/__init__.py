@@ -1,0 +1,43 @@
+"""Sudoku from 3x3 to 25x25: the game, a solver, a generator, a grader, hints and files."""
+
+import gridkit
+from gridkit_sudoku._generate import difficulties, generate
+from gridkit_sudoku._grade import Grade, grade
+from gridkit_sudoku._help import Hint, Region, hint, region
+from gridkit_sudoku._moves import Cell, Erase, Mark, Place
+from gridkit_sudoku._providers import Request, hookimpl, providers
+from gridkit_sudoku._puzzle import Puzzle
+from gridkit_sudoku._reading import parse, read
+from gridkit_sudoku._rules import Sudoku
+from gridkit_sudoku._solver import count_solutions, solve
+from gridkit_sudoku._writing import write
+
+__all__ = [
+    "Cell",
+    "Erase",
+    "Grade",
+    "Hint",
+    "Mark",
+    "Place",
+    "Puzzle",
+    "Region",
+    "Request",
+    "Sudoku",
+    "count_solutions",
+    "difficulties",
+    "generate",
+    "grade",
+    "hint",
+    "hookimpl",
+    "parse",
+    "providers",
+    "read",
+    "region",
+    "solve",
+    "write",
+]
+
+
+@gridkit.hookimpl
+def gridkit_game() -> type[Sudoku]:
+    return Sudoku

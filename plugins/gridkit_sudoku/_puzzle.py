@@ -48,3 +48,16 @@ class Puzzle:
 
     def __repr__(self) -> str:
         return f"<Puzzle {self}>"
+
+
+def trusted_puzzle(cells: tuple[int, ...], box: Box) -> Puzzle:
+    """A puzzle from values that are known to be sound. Checking them takes longer than solving."""
+    puzzle = object.__new__(Puzzle)
+    puzzle.__attrs_init__(cells, box)
+    return puzzle
+
+
+def checked_puzzle(value: Puzzle) -> Puzzle:
+    if not isinstance(value, Puzzle):
+        raise OptionsError(f"expected a Puzzle, not a {type(value).__name__}; parse() reads text")
+    return value

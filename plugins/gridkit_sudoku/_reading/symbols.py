@@ -1,0 +1,112 @@
+"""From the cells as they are written to a puzzle."""
+
+import math
+import string
+from collections.abc import Sequence
+
+from gridkit import FormatError, OptionsError
+from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, is_integer
+from gridkit_sudoku._puzzle import SYMBOLS, Puzzle, trusted_puzzle
+
+BLANKS = "._-*+?xX\N{MIDDLE DOT}\N{BULLET}\N{EN DASH}"
+"""Besides these, an empty field is a blank, and so is 0 unless it is a digit."""
+
+_FROM_ONE = SYMBOLS[1:]
+_FROM_ZERO = "0" + _FROM_ONE
+_LETTERS = string.ascii_uppercase
+_NOT_DIGITS = {"", "0", *BLANKS}
+
+
+class Decoder:
+    """What the caller stated about a file, and the alphabet that its last puzzle used."""
+
+    def __init__(self, size: int | None, box: Box | None, symbols: str | None) -> None:
+        if symbols is not None:
+            if not isinstance(symbols, str) or len(set(symbols.upper())) != len(symbols):
+                raise OptionsError(f"symbols must be one character for each digit, not {symbols!r}")
+            if size not in (None, len(symbols)):
+                raise OptionsError(f"size is {size}, but there are {len(symbols)} symbols")
+            size, symbols = len(symbols), symbols.upper()
+        if size is None and isinstance(box, tuple | list) and all(map(is_integer, box)):
+            size = math.prod(box)
+        if size is not None or box is not None:
+            fitting = checked_box(9 if size is None else size, box)
+            box = None if box is None else fitting
+        self.size, self.box, self.symbols = size, box, symbols
+        self._last_alphabet = ""
+
+    def decode(self, cells: Sequence[str], lines: Sequence[int], box: Box | None = None) -> Puzzle:
+        """The puzzle of cells from one line, or one for each row. `box` is what the file shows."""
+        size, line = math.isqrt(len(cells)), lines[0]
+        if size * size != len(cells) or not MIN_SIZE <= size <= MAX_SIZE:
+            nearest = self.size or min(max(round(len(cells) ** 0.5), MIN_SIZE), MAX_SIZE)
+            expected = f"a {nearest}x{nearest} puzzle has {nearest * nearest}"
+            raise FormatError(f"line {line}: {len(cells)} cells, but {expected}")
+        if self.size not in (None, size):
+            raise FormatError(
+                f"line {line}: a puzzle of size {size}, but size {self.size} was asked"
+            )
+        if box is not None and (box[0] * box[1] != size or self.box not in (None, box)):
+            wanted = f"size {size}" if self.box is None else f"box={self.box}"
+            raise FormatError(f"line {line}: boxes of {box[0]}x{box[1]} do not fit {wanted}")
+        values = self._values(cells, size, lines)
+        digits = tuple(map(values.__getitem__, cells))
+        return trusted_puzzle(digits, box or self.box or checked_box(size))
+
+    def _values(self, cells: Sequence[str], size: int, lines: Sequence[int]) -> dict[str, int]:
+        written = set(cells)
+        used = {cell.upper() for cell in written}
+        alphabet: Sequence[str]
+        if self.symbols is not None:
+            alphabet = self.symbols
+        elif any(len(cell) > 1 for cell in used):
+            alphabet = [str(number) for number in range(1, size + 1)]
+        else:
+            alphabet = self._last_alphabet = self._alphabet(cells, used, size)
+        digit_of = {symbol: digit for digit, symbol in enumerate(alphabet, 1)}
+        values = {}
+        for cell in written:
+            symbol = cell.upper() if len(cell) == 1 else cell.removeprefix("0")
+            if symbol in digit_of or symbol in _NOT_DIGITS:
+                values[cell] = digit_of.get(symbol, 0)
+        if len(values) < len(written):
+            index = next(i for i, cell in enumerate(cells) if cell not in values)
+            line = lines[index // size % len(lines)]
+            raise FormatError(
+                f"line {line}: {cells[index][:20]!r} at row {index // size + 1}, column"
+                f" {index % size + 1} is neither a blank nor a digit from {alphabet[0]} to"
+                f" {alphabet[-1]}; if it is meant, state symbols="
+            )
+        return values
+
+    def _alphabet(self, cells: Sequence[str], used: set[str], size: int) -> str:
+        from_one, from_zero, letters = _FROM_ONE[:size], _FROM_ZERO[:size], _LETTERS[:size]
+        if size <= 9:
+            return from_one
+        digits = used - _NOT_DIGITS
+        if "0" in used and digits <= set(from_zero):
+            # With no top digit, 0 is a digit if something else is the blank, or nothing is.
+            once_a_row = all(
+                cells[i : i + size].count("0") == 1 for i in range(0, len(cells), size)
+            )
+            if once_a_row or used - digits != {"0"}:
+                return from_zero
+        elif len(self._last_alphabet) == size and digits <= set(self._last_alphabet):
+            return self._last_alphabet
+        is_lettered = not digits <= set(from_one) and not digits & set(string.digits)
+        return letters if is_lettered else from_one
+
+
+def fits(cells: Sequence[str], size: int) -> bool:
+    """Whether every cell is a blank, or a numeral no larger than a small `size`."""
+    return set(cells) <= _NOT_DIGITS | set(_FROM_ONE[:size])
+
+
+def solves(solution: Puzzle, puzzle: Puzzle) -> bool:
+    """Whether `solution` is a full grid that keeps the givens of an unfinished `puzzle`."""
+    return all(solution.cells) and not all(puzzle.cells) and extends(solution, puzzle)
+
+
+def extends(later: Puzzle, puzzle: Puzzle) -> bool:
+    pairs = zip(puzzle.cells, later.cells, strict=True)
+    return later.size == puzzle.size and all(given in (0, digit) for given, digit in pairs)

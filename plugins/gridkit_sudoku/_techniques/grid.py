@@ -1,0 +1,102 @@
+"""What every technique reads, a `Grid`, and what it finds, a `Deduction`.
+
+Digits here count from 0, as bits do. Masks are laid out as in `_bits`.
+"""
+
+import functools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from gridkit import Position
+from gridkit_sudoku._bits import Bits, each_bit
+from gridkit_sudoku._puzzle import SYMBOLS
+
+
+class Deduction(NamedTuple):
+    """Candidates that a pattern rules out."""
+
+    technique: str
+    rating: float
+    removes: int
+    pattern: int  # The candidates that make up the pattern.
+    needs: int  # It holds only because no other candidates are left within this mask.
+    why: str
+
+
+class Grid:
+    """The candidates at one moment, when no single is left, with the views that techniques need."""
+
+    def __init__(self, bits: Bits, candidates: int) -> None:
+        self.bits, self.candidates = bits, candidates
+        self.size, self.width = bits.size, bits.width
+
+    @functools.cached_property
+    def digits(self) -> list[int]:
+        """For each cell, its candidates as a small mask."""
+        lanes = range(0, self.bits.area * self.width, self.width)
+        return [self.candidates >> lane & self.bits.digits for lane in lanes]
+
+    @functools.cached_property
+    def spots(self) -> list[dict[int, int]]:
+        """For each unit and missing digit, where in the unit it can go, as a small mask."""
+        digits_of = {mask: tuple(each_bit(mask)) for mask in set(self.digits)}
+        found: list[dict[int, int]] = []
+        for unit in self.bits.geometry.units:
+            spots: dict[int, int] = {}
+            for place, cell in enumerate(unit):
+                for digit in digits_of[self.digits[cell]]:
+                    spots[digit] = spots.get(digit, 0) | 1 << place
+            found.append(spots)
+        return found
+
+    def cells(self, mask: int) -> list[int]:
+        return sorted({bit // self.width for bit in each_bit(mask)})
+
+    def seen_by_all(self, mask: int) -> int:
+        """The candidates that are false if any one of `mask` is true."""
+        seen = self.candidates
+        for bit in each_bit(mask):
+            seen &= self.bits.rivals[bit]
+        return seen
+
+    # Words
+
+    def position(self, cell: int) -> Position:
+        return Position(*divmod(cell, self.size))
+
+    def name_cells(self, mask: int, last: str = "and") -> str:
+        return listed((self.position(cell).notation for cell in self.cells(mask)), last)
+
+    def name_digits(self, mask: int, last: str = "and") -> str:
+        digits = sorted({bit % self.width for bit in each_bit(mask)})
+        return listed((SYMBOLS[digit + 1] for digit in digits), last)
+
+    def name_unit(self, unit: int) -> str:
+        kind, number = divmod(unit, self.size)
+        return f"{('row', 'column', 'box')[kind]} {number + 1}"
+
+    def name_removal(self, mask: int) -> str:
+        by_digit = (mask & self.bits.ones << digit for digit in range(self.size))
+        return listed(f"{self.name_digits(m)} from {self.name_cells(m)}" for m in by_digit if m)
+
+
+def listed(words: Iterable[str], last: str = "and") -> str:
+    *most, final = words
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def groups(masks: Mapping[int, int], count: int, span: int) -> Iterator[tuple[list[int], int]]:
+    """Each `count` keys whose masks together have just `span` bits, with that union."""
+    small = [(key, mask) for key, mask in masks.items() if 0 < mask.bit_count() <= span]
+
+    def extend(keys: list[int], union: int, start: int) -> Iterator[tuple[list[int], int]]:
+        for index in range(start, len(small) - (count - len(keys)) + 1):
+            key, mask = small[index]
+            width = (union | mask).bit_count()
+            if len(keys) + 1 == count:
+                if width == span:
+                    yield [*keys, key], union | mask
+            elif width <= span:
+                yield from extend([*keys, key], union | mask, index + 1)
+
+    return extend([], 0, 0)
