@@ -4,10 +4,10 @@ import abc
 import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Self
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from gridkit._board import Board, CellT
-from gridkit._diff import MoveT
+from gridkit._diff import Move, MoveT
 from gridkit._errors import (
     FormatError,
     GridkitError,
@@ -20,6 +20,18 @@ from gridkit._options import json_option, option_fields
 from gridkit._position import Position, as_position
 from gridkit._random import Random
 from gridkit._turn import Start, Step, Turn
+
+_MoveT_co = TypeVar("_MoveT_co", bound=Move, covariant=True)
+
+
+class Search(Protocol[_MoveT_co]):
+    """A search for one move, which its caller runs a slice at a time."""
+
+    def run(self, simulations: int) -> None:
+        """Search on. The result must depend on the total alone, not on how it is sliced."""
+
+    def best(self) -> _MoveT_co:
+        """The best move so far."""
 
 
 class _UnlistedMoveError(NotationError, IllegalMoveError):
@@ -139,6 +151,14 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
         raise GridkitError(
             f"{self.name} cannot be searched fairly: it has secrets, and its rules have no redeal()"
         )
+
+    def compiled_search(self, turn: Turn[CellT]) -> "Search[MoveT] | None":
+        """A tree search of the game's own, faster than the general one; `None` if it has none.
+
+        `MonteCarloAgent` asks for it for large jobs, when the `fast` extra is installed. The turn
+        is an imagined one, whose `random` seeds the search.
+        """
+        return None
 
     # Tests
 

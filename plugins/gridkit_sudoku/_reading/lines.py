@@ -105,6 +105,8 @@ def _row_cells(raw: str) -> tuple[Sequence[str], int]:
             fields = next(csv.reader([raw], delimiter=delimiter, skipinitialspace=True))
             return [re.sub(r"^(\d+)\.0$", r"\1", field.strip()) for field in fields], 0
     text = text.strip(',;"')
+    if re.search("[,;:]", text):
+        return (), 0
     parts = _BAR.split(text.strip(_BARS))
     if len(parts) >= 4 and all(re.fullmatch(r"[\w ]| [\w ] | [\d ][\d ] ", part) for part in parts):
         return [part.strip() for part in parts], 0  # A bar between every two cells.
@@ -143,10 +145,10 @@ def _whole_grids(text: str, cells: Sequence[str], plain: frozenset[str]) -> list
         return ["".join(fields)]  # Row after row.
     if long := [field for field in fields if len(field) > MAX_SIZE and _is_grid(field, plain)]:
         return list(long)
-    if len(cells) > MAX_SIZE + 1 and _is_row(cells, plain):
-        return [cells]
-    small = (f for f in fields if len(f) in (16, 25) and fits(f, math.isqrt(len(f))))
-    return list(small) if len(fields) > 1 else []
+    small = [f for f in fields if len(f) in (16, 25) and fits(f, math.isqrt(len(f)))]
+    if small and len(fields) > 1:
+        return list(small)
+    return [cells] if len(cells) > MAX_SIZE + 1 and _is_row(cells, plain) else []
 
 
 def _is_grid(field: str, plain: frozenset[str]) -> bool:

@@ -9,7 +9,7 @@ from gridkit_sudoku._puzzle import Puzzle
 from gridkit_sudoku._reading.symbols import Decoder
 
 _CHUNK = 1 << 16
-_MOST_PENDING = 1 << 24
+_MOST_PENDING = 1 << 20
 
 
 def read_xml(file: io.TextIOBase, decoder: Decoder) -> Iterator[Puzzle]:
@@ -39,7 +39,7 @@ def read_xml(file: io.TextIOBase, decoder: Decoder) -> Iterator[Puzzle]:
         games.clear()
         fed += len(data)
         if damage is None and fed - parser.CurrentByteIndex > _MOST_PENDING:
-            damage = f"line {parser.CurrentLineNumber}: an XML tag longer than 16 MB"
+            damage = f"line {parser.CurrentLineNumber}: an XML tag longer than 1 MB"
         if damage is not None:
             raise FormatError(damage)
         if not chunk:
