@@ -1,0 +1,1 @@
+"""Four games, each of which makes a demand of its own on the plugin interface."""

@@ -1,0 +1,26 @@
+"""The conformance kit: laws that every game must keep, and tools for its own property tests.
+
+It needs the `testing` extra. `pytest --gridkit NAME` reports each law as a test of its own.
+"""
+
+from gridkit._errors import missing_extra
+
+try:
+    import hypothesis as _hypothesis  # noqa: F401
+except ImportError as error:
+    raise missing_extra("gridkit.testing", "testing") from error
+
+from gridkit.testing._check import LAWS, check_game
+from gridkit.testing._machine import GameMachine
+from gridkit.testing._strategies import games, illegal_moves, legal_moves, options, positions
+
+__all__ = [
+    "LAWS",
+    "GameMachine",
+    "check_game",
+    "games",
+    "illegal_moves",
+    "legal_moves",
+    "options",
+    "positions",
+]

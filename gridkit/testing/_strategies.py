@@ -1,0 +1,84 @@
+"""Hypothesis strategies, for the properties of a game's own."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from hypothesis import strategies as st
+
+from gridkit._board import Board
+from gridkit._errors import OptionsError
+from gridkit._game import Game
+from gridkit._options import Option
+from gridkit._position import Position
+from gridkit._random import Random
+from gridkit._registry import Registry, create, default_registry
+from gridkit.testing._near_misses import illegal_moves_of
+
+seeds = st.integers(0, 2**32)
+
+
+def positions(board: Board[Any]) -> st.SearchStrategy[Position]:
+    """Positions on a board."""
+    return st.builds(Position, st.integers(0, board.rows - 1), st.integers(0, board.cols - 1))
+
+
+def options(name: str, *, registry: Registry | None = None) -> st.SearchStrategy[dict[str, Any]]:
+    """Valid options for a game: its presets, and small values of what `option()` declares."""
+    info = (registry or default_registry).load(name)
+    values = {key: each for key, o in info.options.items() if (each := _values(o)) is not None}
+
+    def is_valid(chosen: dict[str, Any]) -> bool:
+        try:
+            info.configure(**chosen)
+        except OptionsError:
+            return False
+        return True
+
+    presets = st.sampled_from([{}, *info.presets.values()]).map(dict)
+    return presets | st.fixed_dictionaries({}, optional=values).filter(is_valid)
+
+
+def _values(option: Option) -> st.SearchStrategy[Any] | None:
+    if option.choices is not None:
+        return st.sampled_from(option.choices)
+    if isinstance(option.default, bool):
+        return st.booleans()
+    if option.low is None:
+        return None
+    high = max(option.default or 0, option.low) + 3
+    return st.integers(option.low, high if option.high is None else min(high, option.high))
+
+
+@st.composite
+def _games(
+    draw: st.DrawFn, name: str, chosen: Any, max_moves: int, registry: Registry | None
+) -> Game[Any, Any]:
+    game = create(name, seed=draw(seeds), registry=registry, **draw(chosen))
+    for _ in range(draw(st.integers(0, max_moves))):
+        if not game.is_over:
+            game.play(draw(legal_moves(game)))
+    return game
+
+
+def games(
+    name: str,
+    *,
+    options: Mapping[str, Any] | st.SearchStrategy[dict[str, Any]] | None = None,
+    max_moves: int = 50,
+    registry: Registry | None = None,
+) -> st.SearchStrategy[Game[Any, Any]]:
+    """Games in mid-play, some of them over. `options` are fixed ones, or a strategy."""
+    chosen = options if isinstance(options, st.SearchStrategy) else st.just(options or {})
+    return _games(name, chosen, max_moves, registry)
+
+
+def legal_moves(game: Game[Any, Any]) -> st.SearchStrategy[Any]:
+    """The moves that a game allows now; nothing, once it is over."""
+    moves = game.legal_moves()
+    return st.integers(0, len(moves) - 1).map(lambda index: moves[index]) if moves else st.nothing()
+
+
+def illegal_moves(game: Game[Any, Any]) -> st.SearchStrategy[Any]:
+    """What a game must refuse now: near misses of real moves, as objects and text, and junk."""
+    now = game.copy()
+    return seeds.flatmap(lambda seed: st.sampled_from(illegal_moves_of(now, Random(seed))))

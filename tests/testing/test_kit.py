@@ -1,0 +1,150 @@
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import invariant, run_state_machine_as_test
+
+import gridkit
+from gridkit import OptionsError, Registry, testing
+from gridkit.testing import LAWS, GameMachine, check_game
+from tests.helpers import ALL_GAMES, run_python
+from tests.testing import broken
+
+
+@pytest.mark.parametrize("name", ALL_GAMES)
+def test_every_game_keeps_every_law(name):
+    check_game(name)
+
+
+def test_the_game_that_the_mistakes_are_made_on_is_sound():
+    check_game(broken.Sound, options={"size": 4})
+
+
+@pytest.mark.parametrize("rules", broken.BROKEN, ids=lambda rules: rules.name)
+def test_each_mistake_is_caught_by_the_right_law(rules):
+    with pytest.raises(
+        AssertionError, match=f'{rules.name} breaks the law "{broken.BROKEN[rules]}"'
+    ):
+        check_game(rules)
+
+
+@pytest.mark.parametrize("law", ["undo-restores-everything", "refusal-changes-nothing"])
+def test_laws_that_the_engine_upholds_fail_for_rules_that_go_round_it(law):
+    with pytest.raises(AssertionError, match=law):
+        check_game(broken.StateOnRules, laws=[law])
+
+
+def test_the_law_of_diffs_fails_for_rules_that_write_to_the_board():
+    class Vandal(broken.Sound):
+        def cell(self, turn):
+            turn.board._cells[0] = len(self.legal_moves(turn))
+            return turn.player
+
+    with pytest.raises(AssertionError, match="diffs-are-exact"):
+        check_game(Vandal, laws=["diffs-are-exact"])
+
+
+def test_a_failure_shrinks_to_code_that_can_be_pasted(monkeypatch):
+    registry = Registry()
+    registry.register(broken.MisspeltWinner)
+    with pytest.raises(AssertionError) as caught:
+        check_game("misspelt-winner", options={"size": 6}, registry=registry)
+    monkeypatch.setattr("gridkit._registry.default_registry", registry)
+    exec(str(caught.value).split("To see it:")[1], names := {"gridkit": gridkit})
+    assert names["game"].outcome.winner == "x"
+    assert len(names["game"].history) == 5
+
+
+def test_games_are_played_to_their_end_however_long():
+    class LateCrash(broken.Sound):
+        def ending(self, turn, move):
+            return None if len(self.legal_moves(turn)) > 1 else 1 // 0
+
+    with pytest.raises(AssertionError, match=r"rules-never-raise.*ZeroDivisionError"):
+        check_game(LateCrash, options={"size": 8}, laws=["rules-never-raise"])
+
+
+def test_rules_that_another_process_cannot_import_say_what_went_unchecked():
+    class Local(broken.Sound):
+        pass
+
+    with pytest.warns(UserWarning, match="same-in-another-process"):
+        check_game(Local)
+
+
+def test_asking_for_no_check_is_an_error():
+    with pytest.raises(OptionsError, match='did you mean "games-end"'):
+        check_game("clicker", laws=["game-ends"])
+    for arguments in ({"laws": []}, {"effort": 0}):
+        with pytest.raises(OptionsError, match="check nothing"):
+            check_game("clicker", **arguments)
+
+
+@pytest.mark.parametrize("name", ALL_GAMES)
+@settings(max_examples=8)
+@given(data=st.data())
+def test_the_strategies_give_what_they_say(name, data):
+    options = st.just({"size": 4}) if name == "sudoku" else testing.options(name)
+    game = data.draw(testing.games(name, options=options, max_moves=10))
+    assert data.draw(testing.positions(game.board)) in game.board
+    assert not game.can_play(data.draw(testing.illegal_moves(game)))
+    assert game.is_over or game.can_play(data.draw(testing.legal_moves(game)))
+
+
+@given(testing.options("sudoku"))
+def test_drawn_options_are_valid(options):
+    assert gridkit.games()["sudoku"].configure(**options).size >= 3
+
+
+QUICK = settings(max_examples=5, stateful_step_count=20)
+
+
+@pytest.mark.parametrize("name", ALL_GAMES)
+def test_every_game_survives_the_state_machine(name):
+    run_state_machine_as_test(type("Machine", (GameMachine,), {"name": name}), settings=QUICK)
+
+
+def test_an_author_can_extend_the_state_machine():
+    class NoTowers(GameMachine):
+        name = "connect-four"
+
+        @invariant()
+        def second_row_is_empty(self):
+            assert set(self.game.board.to_rows()[4]) == {None}, "a tower"
+
+    with pytest.raises(AssertionError, match="a tower"):
+        run_state_machine_as_test(NoTowers, settings=settings(QUICK, max_examples=30))
+
+
+def pytest_in(folder, *arguments, prelude=""):
+    code = f"""import sys, pytest\n{prelude}
+print("exit", int(pytest.main(sys.argv[1:])))
+print("gridkit" in sys.modules)"""
+    return run_python(code, "-p", "no:cacheprovider", *arguments, cwd=folder)
+
+
+def test_pytest_reports_each_law_as_a_test_with_no_test_file(tmp_path):
+    (tmp_path / "test_other.py").write_text("def test_other(): assert False")
+    output = pytest_in(tmp_path, "--gridkit", "tic-tac-toe", "-v")
+    assert re.findall(r"gridkit::tic-tac-toe::(\S+) .*PASSED", output) == list(LAWS)
+    assert "exit 0" in output
+    listed = pytest_in(tmp_path, "--gridkit", "all", "--collect-only", "-q", "-k", "games-end", ".")
+    assert set(re.findall(r"gridkit::(\S+)::games-end", listed)) == set(ALL_GAMES)
+
+
+def test_pytest_shows_where_the_rules_crashed(tmp_path, pytestconfig):
+    prelude = f"""sys.path.insert(0, {str(pytestconfig.rootpath)!r})
+import gridkit, tests.testing.broken as b
+gridkit.default_registry.register(b.RareCrashNearTheEnd, "rare")"""
+    output = pytest_in(tmp_path, "--gridkit", "rare", "-k", "never-raise", prelude=prelude)
+    assert all(part in output for part in ("1 // 0", "gridkit.create('rare'", "exit 1"))
+    assert "exit 4" in pytest_in(tmp_path, "--gridkit", "nonsense")
+
+
+def test_a_pytest_run_that_does_not_ask_pays_nothing_even_without_hypothesis(tmp_path):
+    (tmp_path / "test_it.py").write_text("def test_it(): pass")
+    (tmp_path / "hypothesis.py").write_text("raise ModuleNotFoundError('hypothesis')")
+    arguments = "-p", "no:hypothesispytest"
+    assert pytest_in(tmp_path, *arguments).endswith("exit 0\nFalse")
+    assert "exit 4" in pytest_in(tmp_path, *arguments, "--gridkit", "all")
