@@ -1,8 +1,11 @@
 """What tests in several folders share."""
 
+import importlib.util
 import random
 import subprocess
 import sys
+
+import pytest
 
 import gridkit
 
@@ -61,3 +64,7 @@ def run_python(code, *arguments, **options):
     )
     assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+needs_numba = pytest.mark.skipif(not importlib.util.find_spec("numba"), reason="no fast extra")
+BACKENDS = ["python", pytest.param("compiled", marks=needs_numba)]

@@ -1,10 +1,12 @@
-"""Connect-four at any size."""
+"""Connect-four at any size: the game, an exact solver and a strongest opponent."""
 
 import gridkit
 from gridkit_connect_four._drop import Drop
+from gridkit_connect_four._perfect import PerfectAgent
 from gridkit_connect_four._rules import ConnectFour
+from gridkit_connect_four._solver import score_moves, solve
 
-__all__ = ["ConnectFour", "Drop"]
+__all__ = ["ConnectFour", "Drop", "PerfectAgent", "score_moves", "solve"]
 
 
 @gridkit.hookimpl

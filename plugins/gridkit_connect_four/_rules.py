@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import attrs
 
@@ -21,8 +21,12 @@ from gridkit import (
     Turn,
     option,
 )
+from gridkit_connect_four._bitboard import Shape
 from gridkit_connect_four._drop import Drop
 from gridkit_connect_four._tally import FULL, Cell, Tally, tally
+
+if TYPE_CHECKING:
+    from gridkit.agents import Search
 
 _DISCS = {None: 0xF3F5F9, "X": 0xD93636, "O": 0xF6C628}
 
@@ -102,6 +106,14 @@ class ConnectFour(Rules[Cell, Drop]):
 
     def all_moves(self) -> tuple[Drop, ...]:
         return self._tally.drops
+
+    def compiled_search(self, turn: Turn[Cell]) -> "Search[Drop] | None":
+        shape = Shape.of(self.cols, self.rows, self.connect)
+        if not shape.fits_kernels:
+            return None
+        from gridkit_connect_four._tree_kernel import TreeSearch
+
+        return TreeSearch(shape, *shape.read(turn), turn.random.below(1 << 62))
 
     def features(self, cell: Cell) -> Sequence[float]:
         return cell == "X", cell == "O"

@@ -1,6 +1,7 @@
 """Sudoku from 3x3 to 25x25: the game, a solver, a generator, a grader, hints and files."""
 
 import gridkit
+from gridkit_sudoku._bulk import Solved, generate_many, solve_many
 from gridkit_sudoku._generate import difficulties, generate
 from gridkit_sudoku._grade import Grade, grade
 from gridkit_sudoku._help import Hint, Region, hint, region
@@ -22,10 +23,12 @@ __all__ = [
     "Puzzle",
     "Region",
     "Request",
+    "Solved",
     "Sudoku",
     "count_solutions",
     "difficulties",
     "generate",
+    "generate_many",
     "grade",
     "hint",
     "hookimpl",
@@ -34,6 +37,7 @@ __all__ = [
     "read",
     "region",
     "solve",
+    "solve_many",
     "write",
 ]
 

@@ -50,10 +50,14 @@ class Puzzle:
         return f"<Puzzle {self}>"
 
 
+_set_cells, _set_box = (vars(Puzzle)[name].__set__ for name in ("cells", "box"))
+
+
 def trusted_puzzle(cells: tuple[int, ...], box: Box) -> Puzzle:
     """A puzzle from values that are known to be sound. Checking them takes longer than solving."""
     puzzle = object.__new__(Puzzle)
-    puzzle.__attrs_init__(cells, box)
+    _set_cells(puzzle, cells)
+    _set_box(puzzle, box)
     return puzzle
 
 

@@ -21,7 +21,7 @@ _BARS = "|!\u2502\u2503\u2551\u00a6"
 _BAR = re.compile(f"[{_BARS}]")
 _RULE = re.compile(f"[-+=*_~:.'\\s{_BARS}\u2500-\u257f\u2013\u2014]+")
 _FIELD_BREAK = re.compile(r"""[\s,;:|/="']+""")
-_REMARK = re.compile(r"\s(#|//|ED=).*")
+_REMARK = re.compile(r"\s(#|//|ED=).*", re.IGNORECASE)
 _BOX = re.compile(r"\sbox=(\d{1,2})x(\d{1,2})\b", re.IGNORECASE)
 _SECTION = re.compile(r"\[([A-Za-z][\w ]*)\]")
 _DATE = re.compile(r"(\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})([ T][\d:.]+Z?)?")

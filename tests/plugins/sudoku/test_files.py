@@ -74,7 +74,7 @@ FORMS = {
         {"a": {"b": [[[n or None for n in row] for row in NUMBERS]]}, "z": SOLVED}
     ),
     "json text rows inside": json.dumps({"box": [3, 3], "grid": ROWS, "empty": []}),
-    "xml": f'\n<?xml version="1.0" encoding="UTF-16"?><opensudoku><game data="{ZEROS}"/></opensudoku>',
+    "xml": f'\n<?xml version="1.0" encoding="UTF-16"?><a><game data="{ZEROS}"/></a>',
     "xml in progress": '<opensudoku version="2"><game data="version: 1\n'
     + "".join(f"{n}|-|0|" if n else "5|1,2,|1|" for n in EASY.cells)
     + '"/></opensudoku>',
@@ -103,10 +103,15 @@ def test_every_form_reads_in_every_encoding_and_line_end(text, read):
 def test_many_puzzles_come_in_order(read):
     hard_grid = grid(rows=re.findall(".{9}", OTHER))
     for text in (
-        f"{LINE}\n{OTHER}", f"{LINE} {OTHER}", grid() + hard_grid, f"{grid()}---------\n{hard_grid}",
-        json.dumps([LINE, OTHER]), json.dumps([EASY.cells, HARD.cells]),
-        f'{{"puzzle": "{LINE}"}}\n{{"puzzle": "{OTHER}"}}', f"[]{json.dumps(NUMBERS)}{json.dumps(HARD.cells)}",
-    ):  # fmt: skip
+        f"{LINE}\n{OTHER}",
+        f"{LINE} {OTHER}",
+        grid() + hard_grid,
+        f"{grid()}---------\n{hard_grid}",
+        json.dumps([LINE, OTHER]),
+        json.dumps([EASY.cells, HARD.cells]),
+        f'{{"puzzle": "{LINE}"}}\n{{"puzzle": "{OTHER}"}}',
+        f"[]{json.dumps(NUMBERS)}{json.dumps(HARD.cells)}",
+    ):
         assert read(text) == [EASY, HARD]
     assert read(f"Grille n\N{DEGREE SIGN} 1\n{LINE}".encode("cp1252")) == [EASY]
     assert read(json.dumps([{"puzzle": LINE}] * 2000)) == [EASY] * 2000

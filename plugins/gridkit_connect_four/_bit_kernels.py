@@ -1,0 +1,82 @@
+"""What the compiled searches share. Boards are as in `_bitboard`, in signed 64-bit integers."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+import numba.extending
+
+F = TypeVar("F")
+
+intrinsic: Callable[[Any], Callable[..., int]] = numba.extending.intrinsic
+kernel: Callable[[F], F] = numba.njit(cache=True, nogil=True, error_model="numpy")
+inline: Callable[[F], F] = numba.njit(forceinline=True, error_model="numpy")
+
+
+@intrinsic
+def bit_count(_: Any, value: Any) -> Any:
+    return numba.int64(numba.int64), lambda _, builder, __, args: builder.ctpop(args[0])
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start to bring an element into the cache."""
+
+    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data = context.make_array(signature.args[0])(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), ir.IntType(8).as_pointer())
+        int32 = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
+        builder.call(function, [address, int32(0), int32(3), int32(1)])
+
+    return numba.void(array, numba.int64), build
+
+
+@inline
+def _three_of_four(discs: int, step: int) -> int:
+    up, down = discs << step, discs >> step
+    return up & discs << 2 * step & (discs << 3 * step | down) | down & discs >> 2 * step & (
+        discs >> 3 * step | up
+    )
+
+
+@kernel
+def _threats_of_any_length(discs: int, rows: int, connect: int) -> int:
+    found = 0
+    for step in (1, rows, rows + 1, rows + 2):
+        for gap in range(connect):
+            before = after = -1
+            for _ in range(gap):
+                before = (before & discs) << step
+            for _ in range(connect - 1 - gap):
+                after = (after & discs) >> step
+            found |= before & after
+    return found
+
+
+@inline
+def threats(discs: int, rows: int, connect: int) -> int:
+    """The cells that would complete a line, with those taken or off the board left in."""
+    if connect != 4 or rows > 18:  # Three steps on a taller board would be a shift past 63.
+        return _threats_of_any_length(discs, rows, connect)
+    found = discs << 1 & discs << 2 & discs << 3 | _three_of_four(discs, rows)
+    return found | _three_of_four(discs, rows + 1) | _three_of_four(discs, rows + 2)
+
+
+@inline
+def has_line(discs: int, rows: int, connect: int) -> bool:
+    if connect != 4 or rows > 18:
+        return _threats_of_any_length(discs, rows, connect) & discs != 0
+    a, b = discs & discs >> 1, discs & discs >> rows
+    c, d = discs & discs >> rows + 1, discs & discs >> rows + 2
+    return a & a >> 2 | b & b >> 2 * rows | c & c >> 2 * rows + 2 | d & d >> 2 * rows + 4 != 0
+
+
+@inline
+def safe_moves(open_cells: int, danger: int) -> int:
+    """The moves that do not let the opponent, whose threats are `danger`, win at once."""
+    forced = open_cells & danger
+    if forced:
+        open_cells = 0 if forced & forced - 1 else forced
+    return open_cells & ~(danger >> 1)

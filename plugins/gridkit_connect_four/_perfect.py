@@ -1,0 +1,69 @@
+"""The strongest opponent."""
+
+import contextlib
+import time
+from typing import Any
+
+from gridkit import BudgetError, Game, IllegalMoveError, Random
+from gridkit.bulk import Backend, use_compiled
+from gridkit_connect_four._drop import Drop
+from gridkit_connect_four._rules import ConnectFour
+from gridkit_connect_four._solver import TABLE_MB, Analysis
+
+_PROVING = 0.8  # The share of its time that it gives the solver.
+
+
+class PerfectAgent:
+    """Plays connect-four perfectly whenever it can prove a move in time, and else by tree search.
+
+    It takes the quickest win and the slowest loss. Making one loads the compiled kernels, if the
+    `fast` extra is installed, so that no move has to wait for them.
+
+    Args:
+        seconds: The time for a move.
+        seed: Decides between equally good moves.
+        backend: "python" does without the kernels.
+        table_mb: As for `solve`.
+    """
+
+    def __init__(
+        self,
+        *,
+        seconds: float = 1.0,
+        seed: int | None = None,
+        backend: Backend = "auto",
+        table_mb: int = TABLE_MB,
+    ) -> None:
+        from gridkit.agents import MonteCarloAgent  # Here, to keep it out of start-up.
+
+        self._backend: Backend = "compiled" if use_compiled(backend, worthwhile=True) else "python"
+        self._seconds, self._table_mb = seconds, table_mb
+        self.reseed(seed)
+        warm_up = Game(ConnectFour())
+        MonteCarloAgent(simulations=1, seconds=seconds, backend=self._backend).choose(warm_up)
+        Analysis(warm_up, None, seconds, self._backend, table_mb)
+
+    def reseed(self, seed: int | None) -> None:
+        """Start afresh, as an agent made with this seed."""
+        self._random = Random(seed)
+
+    def choose(self, game: Game[Any, Any]) -> Drop:
+        """A legal move. Raises `IllegalMoveError` if the game is over."""
+        from gridkit.agents import MonteCarloAgent
+
+        deadline = time.monotonic() + self._seconds
+        analysis = Analysis(game, None, self._seconds * _PROVING, self._backend, self._table_mb)
+        moves: list[Drop] = list(game.legal_moves())
+        if not moves:
+            raise IllegalMoveError("the game is over, so there is no move to choose")
+        if len(moves := analysis.sensible(moves)) == 1:
+            return moves[0]
+        self._random.shuffle(moves)
+        with contextlib.suppress(BudgetError):
+            return analysis.best_move(moves)
+        guess: Drop = MonteCarloAgent(
+            seconds=max(deadline - time.monotonic(), 1e-4),
+            seed=self._random.below(2**64),
+            backend=self._backend if analysis.shape.fits_kernels else "python",
+        ).choose(game)
+        return guess if guess in moves else moves[0]
