@@ -120,12 +120,7 @@ class Diff(Generic[CellT, MoveT]):
             "outcome": None if self._outcome is None else self._outcome.to_json(),
             "score": plain(self._score),
             "changes": [
-                {
-                    "position": list(position),
-                    "before": plain(before),
-                    "after": plain(after),
-                    "look": plain(self._rules.look(position, after)),
-                }
+                {**cell_json(self._rules, position, after), "before": plain(before)}
                 for position, before, after in self._changes
             ],
         }
@@ -154,6 +149,11 @@ class Diff(Generic[CellT, MoveT]):
     def __repr__(self) -> str:
         move = "" if self._move is None else f" {self._move}"
         return f"<Diff {self._kind}{move}: {len(self)} changed>"
+
+
+def cell_json(rules: Any, position: Position, cell: object) -> dict[str, Any]:
+    look = rules.look(position, cell)
+    return {"position": list(position), "after": plain(cell), "look": plain(look)}
 
 
 def make_diff(

@@ -12,7 +12,7 @@ from typing import Any, Generic, Self
 
 from gridkit._board import Board, CellT
 from gridkit._carry_out import carry_out, new_tuple
-from gridkit._diff import Change, Diff, Kind, MoveT, Outcome, make_diff
+from gridkit._diff import Change, Diff, Kind, MoveT, Outcome, cell_json, make_diff
 from gridkit._errors import (
     GridkitError,
     IllegalMoveError,
@@ -209,6 +209,17 @@ class Game(Generic[CellT, MoveT]):
     def mark_assisted(self) -> None:
         """Record that the player had help, such as a hint."""
         self._assisted = True
+
+    def to_json(self) -> dict[str, Any]:
+        """A remote view's first picture, which diffs then keep up to date. It holds no secret.
+
+        It has `rows`, `cols`, `player`, `outcome`, `score`, and `cells` in the form of a diff's
+        changes, without `before`.
+        """
+        board, last = self.board, self._frames[-1][0].to_json()
+        cells = [cell_json(self._rules, position, cell) for position, cell in board.items()]
+        standing = {key: last[key] for key in ("player", "outcome", "score")}
+        return {"rows": board.rows, "cols": board.cols, **standing, "cells": cells}
 
     # Moves
 

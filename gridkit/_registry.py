@@ -67,6 +67,20 @@ class GameInfo:
             raise OptionsError(f"{self.name} refuses these options: {cause}") from error
         return rules if options else self._shared.setdefault(preset, rules)
 
+    def choices(self, option: str, preset: str | None = None) -> tuple[Any, ...]:
+        """Those of an option's declared choices that go with a preset; `()` if it has none.
+
+        >>> games()["sudoku"].choices("difficulty", "mini")
+        ('easy', 'medium', 'hard', 'expert')
+        """
+        self.configure(preset)
+        allowed = []
+        for value in (option in self.options and self.options[option].choices) or ():
+            with contextlib.suppress(OptionsError):
+                self.configure(preset, **{option: value})
+                allowed.append(value)
+        return tuple(allowed)
+
 
 def _describe(name: str, rules: Any, distribution: str | None) -> GameInfo:
     if not (isinstance(rules, type) and issubclass(rules, Rules)):
@@ -103,12 +117,6 @@ class Registry(PluginGroup[GameInfo]):
             discover=discover,
             missing=UnknownGameError,
         )
-
-    def register(
-        self, rules: type[Rules[Any, Any]], name: str | None = None, *, replace: bool = False
-    ) -> None:
-        """Add a game that is not packaged, under its own name unless another is given."""
-        self.add(name or getattr(rules, "name", ""), rules, replace=replace)
 
 
 default_registry = Registry(discover=True)

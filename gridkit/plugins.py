@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar
 
 import pluggy
 
-from gridkit._errors import GridkitError, OptionsError, PluginError, unknown
+from gridkit._errors import GridkitError, OptionsError, PluginError, quote, unknown
 
 __all__ = ["PluginGroup"]
 
@@ -90,8 +90,14 @@ class PluginGroup(Generic[T]):
                 found[name] = error
         return found
 
-    def add(self, name: str, plugin: object, *, replace: bool = False) -> None:
-        """Register a plugin that is not packaged. A name in use needs `replace=True`."""
+    def register(self, plugin: Any, name: str | None = None, *, replace: bool = False) -> None:
+        """Add a plugin that is not packaged, under its own `name` unless another is given.
+
+        A name that is in use needs `replace=True`.
+        """
+        name = getattr(plugin, "name", None) if name is None else name
+        if not isinstance(name, str) or not name:
+            raise PluginError(f"give the {self._kind} {quote(plugin)} a name")
         with self._lock:
             if not replace and name in self.names():
                 raise PluginError(f'there is already a {self._kind} "{name}"; pass replace=True')

@@ -75,8 +75,7 @@ def check_game(
         info = registry.load(name)
     except PluginError as error:
         raise AssertionError(f'{name} breaks the law "every-preset-starts": {error}') from error
-    if options:
-        info.configure(**options)
+    info.configure(**(options or {}))
     subject = Subject(info, registry, dict(options or {}))
     for law in sorted(chosen, key=list(LAWS).index):
         check = _check_elsewhere if law == _ELSEWHERE else _check_law

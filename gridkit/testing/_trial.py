@@ -35,9 +35,7 @@ class Subject:
 
     def create(self, seed: int) -> AnyGame:
         """A game on a rules object of its own, so that a fault cannot carry from game to game."""
-        rules = self.info.configure(self.preset, **self.options)
-        if not self.options:
-            rules = self.info.rules_class(**self.info.presets.get(self.preset or "", {}))
+        rules = self.info.rules_class(**self.info.presets.get(self.preset or "", self.options))
         return Game(rules, seed=seed, name=self.info.name, clock=float)
 
     def script(self, seed: int, moves: Sequence[object]) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from llvmlite import ir
 import numba.extending
+from llvmlite import ir
 
 F = TypeVar("F")
 

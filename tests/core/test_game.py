@@ -81,6 +81,15 @@ def test_the_json_of_a_diff_is_all_that_a_remote_view_needs():
             }
         ],
     }
+    picture = game.to_json()
+    assert picture.pop("cells")[36].items() <= game.replay()[1][-1].to_json()["changes"][0].items()
+    assert picture == {
+        "rows": 6,
+        "cols": 7,
+        "player": None,
+        "score": None,
+        "outcome": game.outcome.to_json(),
+    }
     restart = game.restart()
     assert (restart.to_json()["move"], restart.to_json()["outcome"]) == (None, None)
     assert repr(restart) == "<Diff restart: 3 changed>"

@@ -183,6 +183,8 @@ def test_a_program_registers_a_game_in_an_isolated_registry():
     assert list(gridkit.games(registry=registry)) == ["puppet"]
     assert gridkit.create("puppet", registry=registry, rows=4).board.rows == 4
     assert "puppet" not in gridkit.games()
+    with pytest.raises(PluginError, match="give the game 42 a name"):
+        registry.register(42)
 
 
 def test_a_name_in_use_is_replaced_only_on_request():

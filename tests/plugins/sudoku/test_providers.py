@@ -15,7 +15,7 @@ def bank(tmp_path):
 @pytest.fixture
 def provide(monkeypatch):
     monkeypatch.setattr(sudoku.providers, "_registered", {})
-    return lambda provider: sudoku.providers.add("mine", provider)
+    return lambda provider: sudoku.providers.register(provider, "mine")
 
 
 def test_the_generator_is_the_default():

@@ -1,0 +1,1 @@
+"""A tkinter window that plays any installed game."""

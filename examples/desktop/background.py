@@ -1,0 +1,46 @@
+"""Slow work on a thread, with its result handed back to the window's own."""
+
+import threading
+import tkinter as tk
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Errand:
+    """One kind of slow work. Starting it again, or cancelling, drops the result to come."""
+
+    def __init__(self, widget: tk.Misc, on_error: Callable[[BaseException], object]) -> None:
+        self._widget, self._on_error = widget, on_error
+        self._poll: str | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._poll is not None
+
+    def start(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """`work` must not touch the window or its game: give it a copy."""
+        self.cancel()
+        future: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(work())
+            except Exception as error:
+                future.set_exception(error)
+
+        def poll() -> None:
+            self._poll = None if future.done() else self._widget.after(15, poll)
+            if self._poll is None:
+                error = future.exception()
+                then(future.result()) if error is None else self._on_error(error)
+
+        threading.Thread(target=run, daemon=True).start()  # A daemon, so closing never waits.
+        self._poll = self._widget.after(1, poll)
+
+    def cancel(self) -> None:
+        if self._poll is not None:
+            self._widget.after_cancel(self._poll)
+        self._poll = None
