@@ -77,7 +77,9 @@ def make_puzzle(
             cells, _ = tools.dig(box, cells, pairs, 0, keep)
             return trusted_puzzle(cells, box)
         cells, at = tools.dig(box, cells, pairs, 0, 0)
-        while at < len(pairs):
+        # On a large grid each try costs more than the last, so it pays to start again early.
+        tries = 12 if bits.size > 9 and difficulty != "expert" else bits.area
+        while at < len(pairs) and (tries := tries - 1) >= 0:
             givens = bits.encode(cells)
             goal = givens & (bits.lane(pairs[at][0]) | bits.lane(pairs[at][1]))
             if _derives(bits, givens ^ goal, goal, HARDEST[difficulty]):
