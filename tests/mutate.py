@@ -20,23 +20,24 @@ import hypothesis.strategies
 import pytest
 
 ROOT = Path(__file__).parents[1]
-CORE = [
-    f"tests/core/test_{name}.py"
-    for name in ("game", "board", "clock", "subscribers", "rules", "random")
+ENGINE = "game clock subscribers rules"
+# The folder of tests, the files to mutate, and the tests to run on them, likeliest to fail first.
+TARGETS = [
+    ("gridkit", "core", "board position", "board game"),
+    ("gridkit", "core", "random", "random game"),
+    ("gridkit", "core", "stopwatch subscribers", "clock subscribers"),
+    ("gridkit", "core", "carry_out diff notation turn", ENGINE),
+    ("gridkit", "core", "game rules", f"{ENGINE} saves"),
+    ("plugins/gridkit_clicker", "plugins/clicker", "rules", "rules"),
+    ("plugins/gridkit_connect_four", "plugins/connect_four", "rules tally drop", "rules"),
+    ("plugins/gridkit_sudoku", "plugins/sudoku", "rules play moves", "rules providers"),
 ]
-ENGINE = "board carry_out diff game notation position random rules stopwatch subscribers turn"
-TESTS = {f"gridkit/_{name}.py": [*CORE, "tests/core/test_saves.py"] for name in ENGINE.split()} | {
-    f"plugins/gridkit_{game}/_{name}.py": [
-        f"tests/plugins/{game}/test_{test}.py" for test in tests.split()
-    ]
-    + CORE[:1]
-    for game, names, tests in [
-        ("clicker", "rules", "rules"),
-        ("connect_four", "rules tally drop", "rules"),
-        ("sudoku", "rules play moves", "rules providers"),
-    ]
+TESTS = {
+    f"{package}/_{name}.py": [f"tests/{folder}/test_{test}.py" for test in tests.split()]
+    for package, folder, names, tests in TARGETS
     for name in names.split()
 }
+SLOW = "ply_seven or fuzzed or another_process or prints_nothing or openspiel or long_file"
 PAIRS = [
     (ast.Lt, ast.LtE), (ast.Gt, ast.GtE), (ast.Eq, ast.NotEq), (ast.Is, ast.IsNot),
     (ast.In, ast.NotIn), (ast.Add, ast.Sub), (ast.Mult, ast.FloorDiv), (ast.LShift, ast.RShift),
@@ -126,7 +127,7 @@ def survives(job):
             "-p",
             "no:cacheprovider",
             "-k",
-            "not ply_seven and not fuzzed",
+            f"not ({SLOW})",
         ]
         os._exit(pytest.main([*options, *TESTS[path]]))
     return description, os.waitpid(child, 0)[1] == 0
@@ -138,6 +139,7 @@ def main():
         "mutate",
         derandomize=True,
         database=None,
+        max_examples=50,
         deadline=None,
         phases=phases,
         suppress_health_check=list(hypothesis.HealthCheck),

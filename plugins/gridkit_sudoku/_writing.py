@@ -8,7 +8,7 @@ from gridkit import OptionsError
 from gridkit.files import replacing
 from gridkit_sudoku._geometry import checked_box
 from gridkit_sudoku._puzzle import SYMBOLS, Puzzle, checked_puzzle
-from gridkit_sudoku._reading.symbols import solves
+from gridkit_sudoku._reading.symbols import nearly_solves, solves
 
 
 def write(
@@ -36,7 +36,9 @@ def _with_notes(puzzles: Iterable[Puzzle]) -> Iterator[tuple[Puzzle, str]]:
     last = None
     for puzzle in puzzles:
         is_plain = puzzle.box == checked_box(puzzle.size) and puzzle.size > 5
-        if last is not None and (puzzle.size != last.size or solves(puzzle, last)):
+        if last is not None and (
+            puzzle.size != last.size or solves(puzzle, last) or nearly_solves(puzzle, last)
+        ):
             is_plain = False
         yield puzzle, "" if is_plain else f" box={puzzle.box[0]}x{puzzle.box[1]}"
         last = puzzle

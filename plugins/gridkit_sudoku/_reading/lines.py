@@ -26,6 +26,7 @@ _BOX = re.compile(r"\sbox=(\d{1,2})x(\d{1,2})\b", re.IGNORECASE)
 _SECTION = re.compile(r"\[([A-Za-z][\w ]*)\]")
 _DATE = re.compile(r"(\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})([ T][\d:.]+Z?)?")
 _ROUNDED = re.compile(r"\b\d[.,]\d+E\+\d\d", re.IGNORECASE)
+_SHEET_ERROR = re.compile(r"""(?:^|[,;\t])"?(#(?:N/A|(?:DIV/0|VALUE|REF|NUM|NULL)!|NAME\?))""")
 _PLAIN = frozenset("0123456789" + BLANKS)
 _OTHER_SECTIONS = {"state", "pencilmarks", "colours", "colors", "solution"}
 
@@ -66,6 +67,8 @@ def each_line(file: io.TextIOBase, symbols: str | None, first: int) -> Iterator[
 
 
 def _classify(number: int, raw: str, plain: frozenset[str]) -> Line:
+    if "#" in raw and (error := _SHEET_ERROR.search(raw)):  # It must not pass for a comment.
+        raise FormatError(f"line {number}: a field holds the spreadsheet error {error[1]}")
     if raw.lstrip().lstrip('"').startswith(("#", "//", "%")) and not _grid_follows_number(raw):
         return Line(number, Kind.GAP)
     stated = _BOX.search(raw)
@@ -128,14 +131,16 @@ def _is_row(cells: Sequence[str], plain: frozenset[str]) -> bool:
     sound = sum(plain.issuperset(cell) for cell in cells)
     if sound == len(cells):
         return True
-    letters = [cell.upper() for cell in cells if len(cell) == 1 and cell.isalpha()]
+    letters = [
+        cell.upper() for cell in cells if len(cell) == 1 and cell.isalpha() and cell not in plain
+    ]
     if len(cells) >= 10 and sound + len(letters) == len(cells):
         # A word repeats letters, or has ones that a grid of its length would not.
         top = chr(ord("A") + len(cells) - 1)
         if max(letters) <= top and (sound > 1 or len(set(letters)) == len(letters)):
             return True
-    filled = sum(map(bool, cells))
-    return len(cells) >= 8 and filled > 1 and sound - (len(cells) - filled) >= 0.7 * filled
+    odd, filled = len(cells) - sound, sum(map(bool, cells))
+    return len(cells) >= 8 and filled > 2 and odd <= max(0.3 * filled, 1)
 
 
 def _whole_grids(text: str, cells: Sequence[str], plain: frozenset[str]) -> list[Sequence[str]]:
@@ -145,8 +150,7 @@ def _whole_grids(text: str, cells: Sequence[str], plain: frozenset[str]) -> list
         return ["".join(fields)]  # Row after row.
     if long := [field for field in fields if len(field) > MAX_SIZE and _is_grid(field, plain)]:
         return list(long)
-    small = [f for f in fields if len(f) in (16, 25) and fits(f, math.isqrt(len(f)))]
-    if small and len(fields) > 1:
+    if len(fields) > 1 and (small := [field for field in fields if _is_small_grid(field, plain)]):
         return list(small)
     return [cells] if len(cells) > MAX_SIZE + 1 and _is_row(cells, plain) else []
 
@@ -154,4 +158,13 @@ def _whole_grids(text: str, cells: Sequence[str], plain: frozenset[str]) -> list
 def _is_grid(field: str, plain: frozenset[str]) -> bool:
     """Whether a long field is a grid, damaged or not, rather than a hash or an address."""
     share = sum(map(plain.__contains__, field)) / len(field)
-    return share >= 0.9 or (len(field) >= 90 and (field.isalnum() or share >= 0.25))
+    is_gappy = sum(map(field.count, "0" + BLANKS)) >= 0.35 * len(field)
+    return share >= 0.9 or is_gappy or (len(field) >= 90 and (field.isalnum() or share >= 0.25))
+
+
+def _is_small_grid(field: str, plain: frozenset[str]) -> bool:
+    """Whether a short field is a 4x4 or 5x5 grid, or a piece of any."""
+    if len(field) in (16, 25) and fits(field, math.isqrt(len(field))):
+        return True
+    has_blanks = field.count(".") > 3 or (field.count("0") > 3 and fits(field, 5))
+    return len(field) >= 12 and plain.issuperset(field) and has_blanks and bool(field.strip("."))

@@ -55,6 +55,8 @@ class Decoder:
 
     def _values(self, cells: Sequence[str], size: int, lines: Sequence[int]) -> dict[str, int]:
         written = set(cells)
+        if {"+", "-"} <= written:
+            raise FormatError(f"line {lines[0]}: a border with digits in it, or two kinds of blank")
         used = {cell.upper() for cell in written}
         alphabet: Sequence[str]
         if self.symbols is not None:
@@ -104,9 +106,20 @@ def fits(cells: Sequence[str], size: int) -> bool:
 
 def solves(solution: Puzzle, puzzle: Puzzle) -> bool:
     """Whether `solution` is a full grid that keeps the givens of an unfinished `puzzle`."""
-    return all(solution.cells) and not all(puzzle.cells) and extends(solution, puzzle)
+    return all(solution.cells) and not all(puzzle.cells) and not departures(solution, puzzle)
 
 
-def extends(later: Puzzle, puzzle: Puzzle) -> bool:
-    pairs = zip(puzzle.cells, later.cells, strict=True)
-    return later.size == puzzle.size and all(given in (0, digit) for given, digit in pairs)
+def nearly_solves(solution: Puzzle, puzzle: Puzzle) -> bool:
+    """Whether it misses by too little to be another puzzle, so that one of the two is damaged."""
+    blanks, to_fill = solution.cells.count(0), puzzle.cells.count(0)
+    is_telling = blanks <= 2 and to_fill > 10 and len(puzzle.cells) - to_fill >= 17
+    return is_telling and 0 < blanks + departures(solution, puzzle) <= 2
+
+
+def departures(later: Puzzle, puzzle: Puzzle) -> int:
+    """How many of the puzzle's givens a later grid does not keep."""
+    if later.size != puzzle.size:
+        return len(puzzle.cells)
+    return sum(
+        given not in (0, digit) for given, digit in zip(puzzle.cells, later.cells, strict=True)
+    )

@@ -10,9 +10,11 @@ from gridkit import FormatError
 from gridkit_sudoku._geometry import MAX_SIZE, Box
 from gridkit_sudoku._puzzle import Puzzle
 from gridkit_sudoku._reading.lines import Kind, Line, each_line
-from gridkit_sudoku._reading.symbols import Decoder, extends, fits, solves
+from gridkit_sudoku._reading.symbols import Decoder, departures, fits, nearly_solves, solves
 
 _LOOKAHEAD = 8 * MAX_SIZE  # Lines enough for two of the largest grids, with gaps and rules.
+_MISFIT = "the solution does not fit its puzzle, so one of them is damaged"
+_HEADER = re.compile(r"(puzzle|quiz)\w*\W*[,;\t]\W*solution", re.IGNORECASE)
 _CUT_SHORT = re.compile(r"(?:^|[\s,;:])(?!\d*\.\d*(?:$|[\s,;:]))[\d.]{5,}(?:$|[\s,;:])")
 
 
@@ -43,6 +45,8 @@ class _Reader:
             else:
                 if self._last_grids and line.kind is Kind.TEXT and _CUT_SHORT.search(line.text):
                     raise FormatError(f"line {line.number}: looks like a puzzle that is cut short")
+                if line.kind is Kind.TEXT and _HEADER.search(line.text):
+                    self._last_grids = 2
                 self._ahead.popleft()
 
     # One a line
@@ -53,11 +57,14 @@ class _Reader:
         unsolved = [puzzle for puzzle in found if not all(puzzle.cells)]
         if not unsolved and len(found) < self._last_grids:
             raise FormatError(f"line {line.number}: a solution without its puzzle")
+        for full in (grid for grid in found if unsolved and grid not in unsolved):
+            if not any(solves(full, puzzle) for puzzle in unsolved):
+                raise FormatError(f"line {line.number}: {_MISFIT}")
         for puzzle in unsolved or dict.fromkeys(found):
             last = None if line.box else self._last
             if last and puzzle.size < last.size and len(set(puzzle.cells) - {0}) < puzzle.size - 1:
                 raise FormatError(f"line {line.number}: looks like a puzzle that is cut short")
-            if not (last and solves(puzzle, last)):
+            if not _is_solution(puzzle, last, line):
                 yield puzzle
             self._last = puzzle
         self._last_grids = len(found)
@@ -106,9 +113,11 @@ class _Reader:
         box = rows[-1].box or self._drawn_box(size, places, rows)
         puzzle = self._decoder.decode(cells, [row.number for row in rows], box)
         last, self._last, self._last_grids = None if rows[-1].box else self._last, puzzle, 0
-        if has_marks and last and extends(puzzle, last):
+        if has_marks and last and (missed := departures(puzzle, last)) <= 2:
+            if missed:
+                raise FormatError(f"line {first.number}: the marks do not fit the puzzle above")
             self._last = last
-        elif not (last and solves(puzzle, last)):
+        elif not _is_solution(puzzle, last, first):
             yield puzzle
 
     def _is_small_puzzle(self, first: Line, rows: list[Line]) -> bool:
@@ -178,6 +187,12 @@ class _Reader:
         ):
             return gaps[0], size // gaps[0]
         return None
+
+
+def _is_solution(grid: Puzzle, last: Puzzle | None, line: Line) -> bool:
+    if last and nearly_solves(grid, last):
+        raise FormatError(f"line {line.number}: {_MISFIT}")
+    return last is not None and solves(grid, last)
 
 
 def _are_marks(cells: list[str]) -> bool:

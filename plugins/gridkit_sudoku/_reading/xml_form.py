@@ -17,8 +17,8 @@ def read_xml(file: io.TextIOBase, decoder: Decoder) -> Iterator[Puzzle]:
     games: list[tuple[int, str]] = []
 
     def element(name: str, attributes: dict[str, str]) -> None:
-        if name.lower() == "game":
-            data = {key.lower(): value for key, value in attributes.items()}.get("data", "")
+        data = {key.lower(): value for key, value in attributes.items()}.get("data", "")
+        if name.lower() == "game" or len(data) == 81:
             games.append((parser.CurrentLineNumber, data))
 
     def entity(name: str, *_: object) -> None:
