@@ -97,6 +97,11 @@ def _describe(name: str, rules: Any, distribution: str | None) -> GameInfo:
         raise PluginError(f"{rules.__name__}() needs to work with no options: {error}") from error
     options = {f: attrs.evolve(declared, default=defaults[f]) for f, declared in fields.items()}
     presets = {preset: MappingProxyType(dict(values)) for preset, values in rules.presets.items()}
+    for preset, values in presets.items():  # So that no menu offers one that cannot start.
+        for option, value in values.items():
+            if option not in fields:
+                raise PluginError(f'its preset "{preset}" has {unknown("option", option, fields)}')
+            checked_option(option, value, fields[option])
     return GameInfo(
         name, rules.title, MappingProxyType(presets), MappingProxyType(options), distribution, rules
     )

@@ -9,7 +9,7 @@ from typing import Any
 import gridkit
 import gridkit_connect_four as connect_four
 import gridkit_sudoku as sudoku
-from gridkit.agents import MonteCarloAgent
+from gridkit.agents import MonteCarloAgent, RandomAgent
 from gridkit.scores import HighScores, Score
 from gridkit.settings import Settings
 
@@ -289,4 +289,7 @@ class App(tk.Tk):
 def _think(game: Game) -> Any:
     if isinstance(game.rules, connect_four.ConnectFour):
         return connect_four.PerfectAgent(seconds=THINKING_SECONDS).choose(game)
-    return MonteCarloAgent(seconds=THINKING_SECONDS).choose(game)
+    try:
+        return MonteCarloAgent(seconds=THINKING_SECONDS).choose(game)
+    except gridkit.GridkitError:  # It has secrets, and cannot be searched fairly.
+        return RandomAgent().choose(game)

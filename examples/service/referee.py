@@ -9,7 +9,7 @@ from typing import Any
 from fastapi import HTTPException
 
 import gridkit
-from gridkit.agents import MonteCarloAgent
+from gridkit.agents import MonteCarloAgent, RandomAgent
 from gridkit.scores import HighScores, Score
 
 from .limits import Limits
@@ -101,7 +101,11 @@ class Referee:
         while seat.person and game.player not in (None, seat.person):
             with self.worker():
                 agent = MonteCarloAgent(simulations=2000, seconds=0.25, backend="python")
-                game.play(agent.choose(game))
+                try:
+                    move = agent.choose(game)
+                except gridkit.GridkitError:  # It has secrets, and cannot be searched fairly.
+                    move = RandomAgent().choose(game)
+            game.play(move)
 
     def rank(self, game_id: str, name: str) -> Score:
         seat = self.look(game_id)

@@ -66,14 +66,15 @@ def check_game(
             raise OptionsError(unknown("law", law, LAWS))
     if not chosen or effort < 1:
         raise OptionsError("that would check nothing: give a law, and an effort of at least 1")
-    if not isinstance(name, str):
-        registry = Registry()
-        registry.register(name)
-        name = name.name
-    registry = registry or default_registry
     try:
+        if not isinstance(name, str):
+            registry = Registry()
+            registry.register(name)
+            name = name.name
+        registry = registry or default_registry
         info = registry.load(name)
     except PluginError as error:
+        name = getattr(name, "name", name)
         raise AssertionError(f'{name} breaks the law "every-preset-starts": {error}') from error
     info.configure(**(options or {}))
     subject = Subject(info, registry, dict(options or {}))

@@ -113,7 +113,7 @@ class ConnectFour(Rules[Cell, Drop]):
             return None
         from gridkit_connect_four._tree_kernel import TreeSearch
 
-        return TreeSearch(shape, *shape.read(turn), turn.random.below(1 << 62))
+        return TreeSearch(shape, *shape.read(turn), turn.random)
 
     def features(self, cell: Cell) -> Sequence[float]:
         return cell == "X", cell == "O"

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from gridkit import Random
 from gridkit_connect_four._bit_kernels import bit_count, inline, kernel, safe_moves, threats
 from gridkit_connect_four._bitboard import Shape
 from gridkit_connect_four._drop import Drop
@@ -28,10 +29,10 @@ _NODE = np.dtype(
 
 
 class TreeSearch:
-    def __init__(self, shape: Shape, own: int, taken: int, seed: int) -> None:
+    def __init__(self, shape: Shape, own: int, taken: int, random: Random) -> None:
         self._shape, self._own, self._taken = shape, own, taken
         self._nodes = np.zeros(1 << 12, _NODE)
-        self._state = np.array([seed | 1, 1], np.int64)  # The generator, and the nodes in use.
+        self._state = np.array([random.below(2**63), 1], np.int64)  # A generator; nodes in use.
         self.run(0)  # Loads the kernel before anyone starts a clock.
 
     def run(self, simulations: int) -> None:

@@ -30,8 +30,6 @@ def play(board: Board[Cell], state: State, move: Move, box: Box, clear_marks: bo
     at, old = move.position, board[move.position]
     if isinstance(move, Mark):
         return Step({at: Cell(marks=old.marks ^ {move.digit})})
-    if isinstance(move, Erase) and old.digit is None:
-        return Step({at: Cell()})
 
     seen, hidden = peers(box), state.hidden
     digit = None if isinstance(move, Erase) else move.digit

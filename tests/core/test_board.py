@@ -1,5 +1,6 @@
 import copy
 import pickle
+from unittest import mock
 
 import pytest
 from hypothesis import given
@@ -76,6 +77,7 @@ def test_boards_are_equal_by_shape_and_cells():
     assert Board(2, 3, 0) == Board(2, 3, 0) != Board(3, 2, 0)
     assert Board(2, 3, 0) != Board(2, 3, 1)
     assert Board(1, 1, 0) != [[0]]
+    assert Board(1, 1, 0) == mock.ANY
     assert pickle.loads(pickle.dumps(LETTERS)) == copy.deepcopy(LETTERS) == LETTERS
 
 
@@ -84,7 +86,8 @@ def test_text_lines_cells_up_and_reads_back():
     board = Board.from_rows("X .\n. O\n")
     assert board.to_rows() == [["X", None], [None, "O"]]
     assert eval(repr(board)) == board
-    assert repr(Board(40, 30, 0)) == "<Board of 40 rows and 30 columns>"
+    assert repr(Board(7, 143, 0)) == "<Board of 7 rows and 143 columns>"
+    assert eval(repr(Board(10, 100, 0))) == Board(10, 100, 0)
 
 
 @pytest.mark.parametrize("side", [0, -1, 1001, True, 2.0, "3"])

@@ -1,4 +1,6 @@
 import copy
+import inspect
+import itertools
 import json
 import pickle
 import random
@@ -24,7 +26,7 @@ from gridkit import (
     Step,
 )
 from tests.core.toys import ROLL, WIN, Do, Puppet, puppet, put
-from tests.helpers import BUNDLED, FakeClock, play_on, played, run_python, standing
+from tests.helpers import BUNDLED, play_on, played, run_python, standing
 
 # Diffs
 
@@ -487,8 +489,9 @@ def test_a_game_may_be_over_before_it_begins():
         def start(self, random):
             return Start(Board(1, 1, 0), outcome=Outcome.draw("nothing to do"))
 
-    game = Game(Done(), clock=(clock := FakeClock()))
-    clock.now += 5
+    game = Game(Done(), clock=itertools.count().__next__)
+    assert game.elapsed == 0
+    game.restart()
     assert (game.is_over, game.player, game.elapsed) == (True, None, 0)
     assert game.outcome.is_draw
 
@@ -501,3 +504,10 @@ def test_the_library_prints_nothing_starts_no_thread_and_loads_little():
         print(threading.active_count(), heavy & set(sys.modules), gridkit.scores.__name__)"""
     assert run_python(code) == "1 set() gridkit.scores"
     assert not hasattr(gridkit, "nonsense")
+
+
+def test_an_outcome_holds_positions_and_a_draw_is_asked_for_by_name():
+    assert Outcome("a", "won", [(0, 1)]).positions[0].notation == "r1c2"
+    with pytest.raises(TypeError):
+        Outcome(None, "level", (), True)
+    assert "state: Any = KEEP" in str(inspect.signature(Step))

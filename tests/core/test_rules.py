@@ -206,3 +206,14 @@ def test_any_cell_has_a_json_form(cell, json):
 def test_any_option_has_a_json_form():
     words = Shade.MIXED, frozenset("ba"), {1: PurePosixPath("a/b")}, None
     assert WordGame2(words).options["words"] == [[1, 2], ["a", "b"], {"1": "a/b"}, None]
+
+
+def test_rules_keep_their_own_names_and_work_with_other_bases():
+    class Tagged:
+        def __init_subclass__(cls, tag, **others):
+            cls.tag = tag
+
+    class Mine(WordGame2, Tagged, tag=7):
+        name, title = "own-name", "Own Title"
+
+    assert (Mine.name, Mine.title, Mine.tag) == ("own-name", "Own Title", 7)

@@ -1,3 +1,5 @@
+import collections
+
 import pytest
 
 import gridkit
@@ -86,3 +88,16 @@ def test_two_bots_can_play_a_long_game_from_callbacks():
 def test_only_a_function_can_subscribe(game):
     with pytest.raises(gridkit.OptionsError, match="needs a function"):
         game.subscribe(None)
+
+
+def test_an_interrupt_between_callbacks_does_not_silence_later_moves(game):
+    class Interrupted(collections.deque):
+        def popleft(self):
+            raise KeyboardInterrupt
+
+    heard = listen(game)
+    game._subscribers._queue = Interrupted()
+    for move in "12":
+        with pytest.raises(KeyboardInterrupt):
+            game.play(move)
+    assert heard == ["play 1", "play 2"]

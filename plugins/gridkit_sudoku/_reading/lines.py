@@ -27,6 +27,7 @@ _SECTION = re.compile(r"\[([A-Za-z][\w ]*)\]")
 _DATE = re.compile(r"(\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})([ T][\d:.]+Z?)?")
 _ROUNDED = re.compile(r"\b\d[.,]\d+E\+\d\d", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"""(?:^|[,;\t])"?(#(?:N/A|(?:DIV/0|VALUE|REF|NUM|NULL)!|NAME\?))""")
+_USUAL_GRID = re.compile(r"(?:^|[\s,;])[0-9.]{81}(?:$|[\s,;:])")
 _PLAIN = frozenset("0123456789" + BLANKS)
 _OTHER_SECTIONS = {"state", "pencilmarks", "colours", "colors", "solution"}
 
@@ -79,6 +80,8 @@ def _classify(number: int, raw: str, plain: frozenset[str]) -> Line:
         return Line(number, Kind.GAP)
     if _ROUNDED.search(text):
         raise FormatError(f"line {number}: a spreadsheet has rounded the puzzle to a number")
+    if _USUAL_GRID.search(text):  # The commonest line needs no more thought.
+        return Line(number, Kind.PUZZLES, text, grids=_whole_grids(text, (), plain), box=box)
     cells, group = _row_cells(raw)
     if _is_rule(text, cells):
         return Line(number, Kind.RULE, text, cells, box=box, group=group)

@@ -99,3 +99,20 @@ def test_views_and_learners_see_the_cells():
 def test_options_have_limits(options):
     with pytest.raises(OptionsError):
         Clicker(**options)
+
+
+def test_an_imagined_game_has_its_own_extra_cells():
+    game = played("clicker", ["r1c1"], seed=1)
+    move = game.legal_moves()[0]
+    assert game.imagine(1).play(move).positions != game.play(move).positions
+
+
+def test_a_colour_is_one_draw_of_24_bits_after_the_shuffle():
+    for seed in range(5):
+        colour = played("clicker", ["r1c1"], size=1, seed=seed).board[0, 0].rgb
+        assert colour == gridkit.Random(seed).below(2**64) >> 40
+
+
+def test_another_kind_of_move_is_refused():
+    with pytest.raises(IllegalMoveError, match="a tuple is not a clicker move"):
+        gridkit.create("clicker").play((0, 0))

@@ -1,3 +1,5 @@
+import itertools
+import pickle
 import random
 
 import pytest
@@ -8,7 +10,8 @@ import gridkit
 from gridkit import Board, Game, IllegalMoveError, NotationError, OptionsError, Outcome
 from gridkit_clicker import Click
 from gridkit_connect_four import ConnectFour, Drop
-from tests.helpers import played, standing
+from gridkit_connect_four._tally import tally
+from tests.helpers import needs_numba, played, standing
 from tests.reference import needs_data, read_table
 
 PRESETS = {"classic": (7, 6), "small": (8, 5), "medium": (10, 6), "large": (12, 7)}
@@ -75,6 +78,7 @@ def test_four_across_down_or_diagonally_win_and_the_outcome_names_the_line(moves
 def test_a_full_board_is_a_draw():
     game = after("1234", cols=4, rows=1)
     assert game.outcome == Outcome(None, "the board is full", is_draw=True)
+    assert after("1", cols=1, rows=1).outcome.is_draw
 
 
 def test_last_disc_making_four_is_a_win_not_a_draw():
@@ -159,11 +163,72 @@ def test_an_impossible_board_is_refused(rows, message):
 def test_views_and_learners_tell_the_players_apart():
     rules = ConnectFour()
     assert [rules.features(cell) for cell in (None, "X", "O")] == [(0, 0), (1, 0), (0, 1)]
-    looks = [rules.look((0, 0), cell) for cell in (None, "X", "O")]
-    assert ([look.text for look in looks], len({look.disc for look in looks})) == (
-        ["", "X", "O"],
-        3,
-    )
+    for cell, disc in {None: 0xF3F5F9, "X": 0xD93636, "O": 0xF6C628}.items():
+        assert rules.look((0, 0), cell) == gridkit.Look(cell or "", color=0x2456B3, disc=disc)
+    assert rules.all_moves() == tuple(map(Drop, range(7)))
+
+
+def test_presets_are_columns_by_rows():
+    boards = {
+        preset: gridkit.create("connect-four", preset).board for preset in ConnectFour.presets
+    }
+    assert {preset: (board.cols, board.rows) for preset, board in boards.items()} == PRESETS
+
+
+def test_rules_are_a_value_of_their_three_options():
+    rules = ConnectFour()
+    tally.cache_clear()
+    assert rules == ConnectFour() == pickle.loads(pickle.dumps(rules))
+    assert repr((rules, Drop(3))) == "(ConnectFour(cols=7, rows=6, connect=4), Drop(3))"
+    assert list(rules.options) == ["cols", "rows", "connect"]
+
+
+def test_a_full_board_with_no_line_starts_as_a_draw():
+    full = Board.from_rows(["XOX"])
+    assert Game(ConnectFour(3, 1, 2), board=full).outcome.is_draw
+    assert Game(ConnectFour(3, 1, 1), board=full).outcome.winner
+
+
+@pytest.mark.parametrize("size", [(7, 6, 4), (6, 6, 2), (27, 4, 3), (4, 28, 4), (20, 12, 9)])
+def test_the_counters_flag_every_line_that_lacks_one_disc(size):
+    (cols, rows, connect), counters = size, tally(*size)
+    board = Board(rows, cols, None)
+    for first, step, disc in itertools.product(board, Board.AROUND[4:], "XO"):
+        if len(line := [first, *board.ray(first, step)][:connect]) == connect:
+            for last in line:
+                below = sum(counters.increment(at, disc) for at in board.ray(last, (1, 0)))
+                lane = counters.start.state + below & counters.lane[last.col]
+                _, flags, position = counters.landings[disc][lane]
+                others = sum(counters.increment(at, disc) for at in line if at != last)
+                assert position == last
+                assert (counters.start.state + others) & flags
+
+
+@pytest.mark.parametrize(("cols", "rows", "share"), [(7, 6, 0.1), (12, 7, 0.06), (22, 19, 0.55)])
+def test_the_counters_spare_most_searches_of_the_board(cols, rows, share, monkeypatch):
+    searches, search, rng, moves = [], Board.line_through, random.Random(0), 0
+    monkeypatch.setattr(Board, "line_through", lambda *args: searches.append(1) or search(*args))
+    for _ in range(100):
+        game = after("", cols=cols, rows=rows)
+        while not game.is_over:
+            game.play(rng.choice(game.legal_moves()))
+            moves += 1
+    assert len(searches) < share * moves
+
+
+def test_the_table_of_landings_is_bounded():
+    game = after("", cols=101, rows=100, connect=200)
+    while not game.is_over:
+        game.play(game.legal_moves()[0])
+    assert 0 < len(tally(101, 100, 200).landings["X"]) <= 4096
+
+
+@needs_numba
+def test_boards_that_fit_64_bits_offer_a_compiled_search():
+    small, large = after("1", cols=8, rows=7, connect=2), after("", cols=9, rows=7)
+    assert large.rules.compiled_search(large.turn) is None
+    small.play("1")
+    assert small.rules.compiled_search(small.turn).best() == Drop(1)
 
 
 @needs_data

@@ -59,6 +59,8 @@ def test_any_rectangular_box_can_be_stated():
         ({"puzzle": EASY, "box": (1, 9)}, r"has box=\(3, 3\)"),
         ({"puzzle": 5}, "Puzzle or text"),
         ({"puzzle": EASY, "difficulty": "silly"}, "difficulty must be"),
+        ({"size": 4, "difficulty": "hard"}, "at size 4"),
+        ({"puzzle": "1" * 9}, "clash .*: r1c1, r1c2, r1c3, r2c1, r2c2, r2c3$"),
         ({"provider": 5}, "provider must be"),
         ({"puzzle": "11" + "." * 14}, "givens clash: r1c1, r1c2$"),
         ({"puzzle": "12.....3...4...."}, "has no solution$"),
@@ -93,7 +95,7 @@ def test_notation_is_decimal_and_ignores_case_and_spaces():
     ]:
         assert game.play(f" {text.upper()} ").move == move
         assert str(move) == text
-    assert str(Cell(12)) == "C"
+    assert (str(Cell(12)), str(Cell())) == ("C", ".")
     assert Place((0, 0), 1) != Mark((0, 0), 1)
     for text in ("r1c1", "r1c1=A", "r1c1~.", "r1c1=1x"):
         with pytest.raises(NotationError, match="not a sudoku move"):
@@ -265,3 +267,28 @@ def test_views_and_learners_tell_cells_apart():
 def test_a_puzzle_checks_its_cells(cells, message):
     with pytest.raises(OptionsError, match=message):
         Puzzle(cells)
+
+
+def test_difficulty_is_checked_without_dealing_and_a_game_needs_a_puzzle():
+    assert Sudoku(difficulty="hard").difficulty == "hard"
+    with pytest.raises(OptionsError, match="at size 4"):
+        Sudoku(size=4, difficulty="hard")
+    with pytest.raises(OptionsError, match="no puzzle to start from"):
+        Sudoku().start(None)
+
+
+def test_every_mark_comes_back_from_beneath_a_digit_unless_a_peer_cleared_it():
+    game = after("r1c2~1 r1c2~4 r1c2=2 r3c1~3 r3c1~2 r3c1=4 r4c1=2 r1c2=. r3c1=.", clear_marks=True)
+    assert (game.board[0, 1].marks, game.board[2, 0].marks) == ({1, 4}, {3})
+
+
+def test_looks_have_their_colours():
+    look = Sudoku(size=4).look
+    cells = Cell(2), Cell(2, given=True), Cell(2, conflict=True), Cell()
+    assert [look((0, 0), cell).ink for cell in cells] == [0x2456B3, 0x1C2333, 0xC62828, 0x667085]
+    assert look((0, 2), Cell()).color == 0xEDF0F6
+
+
+def test_from_a_board_an_unsolvable_puzzle_has_no_finishing_move():
+    game = Game(Sudoku(puzzle="12.....3...4...."), board=Board(4, 4, Cell()))
+    assert game.rules.finishing_move(game.turn) is None
