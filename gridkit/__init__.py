@@ -28,8 +28,10 @@ from gridkit._position import Position, as_position
 from gridkit._random import Random
 from gridkit._registry import GameInfo, Registry, create, default_registry, games, hookimpl
 from gridkit._rules import Rules
-from gridkit._saves import dumps, load, loads, save
 from gridkit._turn import Start, Step, Turn
+
+if TYPE_CHECKING:
+    from gridkit._saves import dumps, load, loads, save
 
 __all__ = [
     "Board",
@@ -75,9 +77,14 @@ __all__ = [
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        """Import a public module on first use, so that `import gridkit` does not pay for it."""
-        if name not in ("adapters", "agents", "bulk", "files", "scores", "settings", "testing"):
-            raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
+        """Import these on first use, so that `import gridkit` does not pay for them."""
         import importlib
 
-        return importlib.import_module(f"gridkit.{name}")
+        if name in ("dumps", "load", "loads", "save"):
+            return getattr(importlib.import_module("gridkit._saves"), name)
+        if name in ("adapters", "agents", "bulk", "files", "scores", "settings", "testing"):
+            return importlib.import_module(f"gridkit.{name}")
+        raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

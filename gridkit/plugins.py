@@ -166,7 +166,10 @@ def _installed(group: str) -> dict[str, dict[str, importlib.metadata.EntryPoint]
         try:
             if group not in (distribution.read_text("entry_points.txt") or ""):
                 continue
-            entry_points, owner = distribution.entry_points.select(group=group), distribution.name
+            entry_points = distribution.entry_points.select(group=group)
+            # distribution.name would load an e-mail parser and run it over the whole README.
+            header = re.search(r"^Name: *(\S+)", distribution.read_text("METADATA") or "", re.M)
+            owner = header[1] if header else distribution.name
             key = _normal(owner)
         except Exception:  # Unreadable metadata claims no name, and must not hide the others.
             continue

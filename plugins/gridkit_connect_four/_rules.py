@@ -12,7 +12,6 @@ from gridkit import (
     Look,
     NotationError,
     OptionsError,
-    Outcome,
     Position,
     Random,
     Rules,
@@ -67,7 +66,7 @@ class ConnectFour(Rules[Cell, Drop]):
                 raise OptionsError(f"{position.notation} is not an X or O that rests on something")
             state += self._tally.increment(position, cell)
             if line := board.line_through(position, cell, self.connect):
-                outcome = self._win(cell, line)
+                outcome = self._tally.wins[cell, position, line].outcome
         if outcome is None and min(heights) == self.rows:
             outcome = FULL
         return Start(board, state=state, player=self.players[sum(heights) % 2], outcome=outcome)
@@ -91,13 +90,10 @@ class ConnectFour(Rules[Cell, Drop]):
         if state & threats:
             disc: Any = turn.player
             if line := turn.board.line_through(position, disc, self.connect):
-                return Step(step.cells, outcome=self._win(disc, line))
+                return tally.wins[disc, position, line]
             if position.row == 0 and len(self.legal_moves(turn)) == 1:
                 return Step(step.cells, outcome=FULL)
         return step
-
-    def _win(self, player: str, line: tuple[Position, ...]) -> Outcome:
-        return Outcome(player, f"{self.connect} in a row", line)
 
     def parse(self, turn: Turn[Cell], text: str) -> Drop:
         if not re.fullmatch(r"\s*[0-9]{1,9}\s*", text):

@@ -9,8 +9,8 @@ discs for each *stretch*. A counter starts just far enough below a power of two 
 
 So a move adds one number, and the board is searched only if a stretch through its cell is flagged.
 Every possible winning line lies in a stretch. On a small board the stretches are those very lines.
-On a larger one they are whole rows, columns and diagonals, which are fewer. A huge one has none,
-as even those would cost more than they save, and is searched round every new disc.
+On a larger one they are longer, and so fewer. A huge one has none, as even those would cost more
+than they save, and is searched round every new disc.
 """
 
 import functools
@@ -27,7 +27,8 @@ Landing = tuple[Step[Cell], int, Position]
 
 FULL = Outcome.draw("the board is full")
 
-_SMALL, _LARGE = 30, 100  # Rows plus columns.
+_SMALL, _LARGE = 30, 60  # Rows plus columns.
+_GAP = 4  # Between the starts of stretches, on a board that is not small.
 _ALWAYS = -1  # A mask that every state meets.
 
 
@@ -61,6 +62,7 @@ class Tally:
         self.lane = [(1 << width) - 1 << col * width for col in range(cols)]
         self.full_bit = [1 << width - 1 << col * width for col in range(cols)]
         self.full_bits = sum(self.full_bit)
+        self.wins = _Memo(self._win)
         self.open_drops = _Memo(self._open_drops)
         self.landings = {disc: _Memo(functools.partial(self._landing, disc)) for disc in "XO"}
 
@@ -74,14 +76,20 @@ class Tally:
 
     def _find_stretches(self) -> list[set[Position]]:
         cols, rows, connect = self._size
-        board, small = self._board, cols + rows <= _SMALL
-        lines = (
-            [first, *board.ray(first, (down, right))][: connect if small else None]
+        board, gap = self._board, 1 if cols + rows <= _SMALL else _GAP
+        lines = [
+            [first, *board.ray(first, (down, right))]
             for first in board
-            for down, right in ((0, 1), (1, 0), (1, 1), (1, -1))
-            if small or (first.row - down, first.col - right) not in board
+            for down, right in ((0, -1), (-1, 0), (-1, -1), (-1, 1))
+            if (first.row - down, first.col - right) not in board
+        ]
+        stretches = (
+            line[start : start + gap + connect - 1]
+            for line in lines
+            for start in range(0, len(line) - connect + 1, gap)
         )
-        return [set(line) for line in lines if len(line) >= connect]
+        # The bottom rows, where most play is, get the low bits and so the shortest masks.
+        return [set(stretch) for stretch in sorted(stretches, key=max, reverse=True)]
 
     def _ones(self, disc: str, through: Position | None = None) -> int:
         """A 1 in the player's counter of each stretch, or of each through one cell."""
@@ -103,6 +111,10 @@ class Tally:
         if self._stretches is None or position.row == 0:  # The top row may fill the board.
             return step, _ALWAYS, position
         return step, self._ones(disc, position) * ((1 << self._bits) - self._flag), position
+
+    def _win(self, key: tuple[Any, Position, tuple[Position, ...]]) -> Step[Cell]:
+        disc, position, line = key
+        return Step({position: disc}, outcome=Outcome(disc, f"{self._size[2]} in a row", line))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return tally, self._size

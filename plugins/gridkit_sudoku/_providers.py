@@ -71,8 +71,8 @@ def provider_option(provider: object) -> str:
 
 def provide(name: str, request: Request) -> tuple[Puzzle, str | None, str]:
     """A puzzle, its true difficulty if it has one, and the provider that it came from."""
-    provider = providers.load(name)
-    puzzle = None if provider is _from_generator else provider(request)
+    # The default does not wait for a look through everything that is installed.
+    puzzle = None if name == "generator" else providers.load(name)(request)
     if puzzle is None:
         return _from_generator(request), request.difficulty or "easy", "generator"
     if not isinstance(puzzle, Puzzle) or puzzle.box != request.box:

@@ -116,7 +116,7 @@ def run():
     scaling("clicker 200x200 / 20x20", "clicker", {"size": 20}, {"size": 200})
     scaling("connect-four 22x19 / 7x6", "connect-four", {}, {"cols": 22, "rows": 19})
     report("history, bytes a connect-four move", history_bytes(), at_most=500)
-    for name in ("connect-four", "clicker"):
+    for name in ("connect-four", "clicker", "sudoku"):
         codes = (
             f"import gridkit; gridkit.create({name!r})",
             "import attrs, pluggy, importlib.metadata",

@@ -1,7 +1,6 @@
 """How loading and the top ten grow with what is stored."""
 
 import contextlib
-import functools
 import random
 import sqlite3
 import tempfile
@@ -34,10 +33,13 @@ def filled(path, game, count):
 
 
 def run():
-    loads = [functools.partial(gridkit.loads, long_save(moves)) for moves in (10_000, 100_000)]
-    short, long = best_times(*loads)
-    detail = f"{long * 10:.1f} / {short * 100:.1f} us a move"
-    report("load, time a move at 100,000 moves / at 10,000", long / short / 10, detail, at_most=1.5)
+    # Ten short games against one long, so that both leave as much for the garbage collector.
+    saves = [long_save(10_000)] * 10, [long_save(100_000)]
+    short, long = best_times(
+        *(lambda texts=texts: list(map(gridkit.loads, texts)) for texts in saves)
+    )
+    detail = f"{long * 10:.1f} / {short * 10:.1f} us a move"
+    report("load 100,000 moves, time / ten loads of 10,000", long / short, detail, at_most=1.5)
 
     game = gridkit.create("clicker", size=1)
     game.play("r1c1")

@@ -11,10 +11,7 @@ from typing import TextIO
 from gridkit import FormatError
 from gridkit_sudoku._geometry import Box
 from gridkit_sudoku._puzzle import Puzzle
-from gridkit_sudoku._reading.json_form import read_json
 from gridkit_sudoku._reading.symbols import Decoder
-from gridkit_sudoku._reading.text_form import read_text
-from gridkit_sudoku._reading.xml_form import read_xml
 
 _HEAD = 4096
 
@@ -98,6 +95,11 @@ class _Rewound(io.TextIOBase):
 
 
 def _read(source: TextIO, decoder: Decoder) -> Iterator[Puzzle]:
+    # Here, to keep them out of the start-up of a game that reads nothing.
+    from gridkit_sudoku._reading.json_form import read_json
+    from gridkit_sudoku._reading.text_form import read_text
+    from gridkit_sudoku._reading.xml_form import read_xml
+
     head = source.read(_HEAD)
     file = _Rewound(head, source)
     if re.match(r"\s*<[?!A-Za-z]", head):

@@ -204,7 +204,7 @@ def test_the_counters_flag_every_line_that_lacks_one_disc(size):
                 assert (counters.start.state + others) & flags
 
 
-@pytest.mark.parametrize(("cols", "rows", "share"), [(7, 6, 0.1), (12, 7, 0.06), (22, 19, 0.55)])
+@pytest.mark.parametrize(("cols", "rows", "share"), [(7, 6, 0.1), (12, 7, 0.06), (22, 19, 0.25)])
 def test_the_counters_spare_most_searches_of_the_board(cols, rows, share, monkeypatch):
     searches, search, rng, moves = [], Board.line_through, random.Random(0), 0
     monkeypatch.setattr(Board, "line_through", lambda *args: searches.append(1) or search(*args))
