@@ -12,7 +12,6 @@ validation:
   anchors: warn
   omitted_files: warn
 markdown_extensions:
-  - pycon
   - pymdownx.highlight
   - pymdownx.superfences:
       custom_fences:

@@ -1,9 +1,10 @@
 """Grid games for Python programs: every move reports exactly which cells it changed.
 
->>> import gridkit
->>> game = gridkit.create("connect-four")
->>> list(game.play("4"))
-[Change(position=Position(row=5, col=3), before=None, after='X')]
+Examples:
+    >>> import gridkit
+    >>> game = gridkit.create("connect-four")
+    >>> list(game.play("4"))
+    [Change(position=Position(row=5, col=3), before=None, after='X')]
 """
 
 from typing import TYPE_CHECKING

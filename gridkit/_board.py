@@ -32,10 +32,11 @@ class Board(Generic[CellT]):
     `position in board` asks first. A game's board is live: it changes with each move, so it cannot
     be hashed. Any other board stays as it is.
 
-    >>> board = Board(2, 3, None).replace({(0, 1): "X"})
-    >>> print(board)
-    . X .
-    . . .
+    Examples:
+        >>> board = Board(2, 3, None).replace({(0, 1): "X"})
+        >>> print(board)
+        . X .
+        . . .
     """
 
     __slots__ = ("_cells", "_cols", "_live", "_rows", "_steps")
@@ -68,8 +69,9 @@ class Board(Generic[CellT]):
 
         A row given as text has one character a cell; `.` is `None`, and spaces are ignored.
 
-        >>> Board.from_rows(["X .", ". O"]) == Board.from_rows([["X", None], [None, "O"]])
-        True
+        Examples:
+            >>> Board.from_rows(["X .", ". O"]) == Board.from_rows([["X", None], [None, "O"]])
+            True
         """
         if isinstance(rows, str):
             rows = rows.strip().splitlines()
@@ -167,8 +169,9 @@ class Board(Generic[CellT]):
 
         It looks across, down, then along the diagonals, and gives the whole of the first such run.
 
-        >>> Board.from_rows(["X.X"]).line_through((0, 1), "X", 3)
-        (Position(row=0, col=0), Position(row=0, col=1), Position(row=0, col=2))
+        Examples:
+            >>> Board.from_rows(["X.X"]).line_through((0, 1), "X", 3)
+            (Position(row=0, col=0), Position(row=0, col=1), Position(row=0, col=2))
         """
         row, col = position
         cols, cells = self._cols, self._cells

@@ -31,10 +31,11 @@ class Choices(Generic[MoveT]):
 def choices(game: Game[Any, MoveT], path: Iterable[Pair] = ()) -> Choices[MoveT]:
     """Match the cells clicked so far against the gestures of every legal move.
 
-    >>> import gridkit
-    >>> game = gridkit.create("connect-four")
-    >>> choices(game, [(0, 3)]).move, choices(game).keys["4"]
-    (Drop(3), Drop(3))
+    Examples:
+        >>> import gridkit
+        >>> game = gridkit.create("connect-four")
+        >>> choices(game, [(0, 3)]).move, choices(game).keys["4"]
+        (Drop(3), Drop(3))
     """
     clicked = tuple(map(as_position, path))
     made, cells, buttons, keys = None, set(), {}, {}

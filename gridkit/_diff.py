@@ -41,8 +41,9 @@ def _as_positions(pairs: Iterable[Pair]) -> tuple[Position, ...]:
 class Outcome:
     """How a game ended. With no winner it is a draw, or a solo player's loss.
 
-    >>> Outcome("X", "three in a row").is_draw, Outcome.draw("full board").is_draw
-    (False, True)
+    Examples:
+        >>> Outcome("X", "three in a row").is_draw, Outcome.draw("full board").is_draw
+        (False, True)
     """
 
     winner: str | None

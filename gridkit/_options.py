@@ -36,12 +36,13 @@ def option(
 
     The value must be of the default's type, from `low` to `high`, and among `choices`.
 
-    >>> @attrs.frozen
-    ... class Lights:
-    ...     size: int = option(5, low=2, high=9)
-    >>> Lights(size=True)
-    Traceback (most recent call last):
-    gridkit._errors.OptionsError: size must be an integer from 2 to 9, not True
+    Examples:
+        >>> @attrs.frozen
+        ... class Lights:
+        ...     size: int = option(5, low=2, high=9)
+        >>> Lights(size=True)
+        Traceback (most recent call last):
+        gridkit._errors.OptionsError: size must be an integer from 2 to 9, not True
     """
     declared = Option(default, low, high, None if choices is None else tuple(choices))
 

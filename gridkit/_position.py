@@ -21,10 +21,11 @@ def is_integer(value: object) -> bool:
 class Position(NamedTuple):
     """A cell's row and column, from 0, with row 0 on top. A plain pair works wherever one is read.
 
-    >>> Position(1, 2).notation
-    'r2c3'
-    >>> Position.parse(" R2C3 ")
-    Position(row=1, col=2)
+    Examples:
+        >>> Position(1, 2).notation
+        'r2c3'
+        >>> Position.parse(" R2C3 ")
+        Position(row=1, col=2)
     """
 
     row: int

@@ -33,9 +33,10 @@ class Random:
 
     It is not a cryptographic generator. With no seed, it takes one from the operating system.
 
-    >>> random = Random(1)
-    >>> [random.below(6) for _ in range(5)]
-    [3, 4, 5, 2, 2]
+    Examples:
+        >>> random = Random(1)
+        >>> [random.below(6) for _ in range(5)]
+        [3, 4, 5, 2, 2]
     """
 
     __slots__ = ("_state",)

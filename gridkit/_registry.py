@@ -70,8 +70,9 @@ class GameInfo:
     def choices(self, option: str, preset: str | None = None) -> tuple[Any, ...]:
         """Those of an option's declared choices that go with a preset; `()` if it has none.
 
-        >>> games()["sudoku"].choices("difficulty", "mini")
-        ('easy', 'medium', 'hard', 'expert')
+        Examples:
+            >>> games()["sudoku"].choices("difficulty", "mini")
+            ('easy', 'medium', 'hard', 'expert')
         """
         self.configure(preset)
         allowed = []
@@ -131,8 +132,9 @@ default_registry = Registry(discover=True)
 def games(*, registry: Registry | None = None) -> Mapping[str, GameInfo]:
     """Every game that works, by name. It imports them all; `Registry.problems` has the others.
 
-    >>> games()["connect-four"].options["cols"]
-    Option(default=7, low=1, high=1000, choices=None)
+    Examples:
+        >>> games()["connect-four"].options["cols"]
+        Option(default=7, low=1, high=1000, choices=None)
     """
     registry = registry or default_registry
     found = {}
@@ -153,8 +155,9 @@ def create(
 ) -> Game[Any, Any]:
     """Start a game by name, from a preset, options, or a preset with options on top.
 
-    >>> create("connect-four", "small", connect=5).options
-    {'cols': 8, 'rows': 5, 'connect': 5}
+    Examples:
+        >>> create("connect-four", "small", connect=5).options
+        {'cols': 8, 'rows': 5, 'connect': 5}
 
     Raises:
         UnknownGameError: No game has that name.

@@ -89,11 +89,12 @@ def loads(
 ) -> Game[Any, Any]:
     """Restore a game by replaying it. Nothing that the text names is run, opened or fetched.
 
-    >>> import gridkit
-    >>> game = gridkit.create("connect-four")
-    >>> _ = game.play("4")
-    >>> loads(dumps(game)).history
-    (Drop(3),)
+    Examples:
+        >>> import gridkit
+        >>> game = gridkit.create("connect-four")
+        >>> _ = game.play("4")
+        >>> loads(dumps(game)).history
+        (Drop(3),)
 
     Raises:
         FormatError: It is damaged, too large, from a newer release, or from other rules.

@@ -52,8 +52,9 @@ def map_chunks(
     `progress` is called in the caller's thread with the number of items in each finished chunk,
     which suits `tqdm().update`. For a process pool, `work` must pickle and return a list.
 
-    >>> list(map_chunks(lambda chunk: [n * n for n in chunk], range(5), chunk_size=2))
-    [0, 1, 4, 9, 16]
+    Examples:
+        >>> list(map_chunks(lambda chunk: [n * n for n in chunk], range(5), chunk_size=2))
+        [0, 1, 4, 9, 16]
     """
     if chunk_size < 1:
         raise OptionsError(f"chunk_size must be at least 1, not {quote(chunk_size)}")

@@ -58,12 +58,13 @@ class MonteCarloAgent:
         seed: By default a fresh one.
         backend: "auto" turns to a game's compiled search once the work asked for is worth it.
 
-    >>> import gridkit
-    >>> game = gridkit.create("connect-four")
-    >>> for move in "121212":
-    ...     _ = game.play(move)
-    >>> MonteCarloAgent(simulations=200, seed=1).choose(game)
-    Drop(0)
+    Examples:
+        >>> import gridkit
+        >>> game = gridkit.create("connect-four")
+        >>> for move in "121212":
+        ...     _ = game.play(move)
+        >>> MonteCarloAgent(simulations=200, seed=1).choose(game)
+        Drop(0)
     """
 
     def __init__(

@@ -40,8 +40,9 @@ class GameRecord:
 class MatchResult:
     """How the first agent did.
 
-    >>> print(MatchResult(wins=60, draws=10, losses=30))
-    60 won, 10 drawn, 30 lost: 65.0% of the points (95% interval 55.3% to 73.6%)
+    Examples:
+        >>> print(MatchResult(wins=60, draws=10, losses=30))
+        60 won, 10 drawn, 30 lost: 65.0% of the points (95% interval 55.3% to 73.6%)
     """
 
     wins: int
@@ -112,9 +113,10 @@ def play_games(
 def play_match(name: str, agents: Sequence[Agent], **arguments: Any) -> MatchResult:
     """The result of `play_games`, which takes the same arguments.
 
-    >>> from gridkit.agents import RandomAgent
-    >>> play_match("connect-four", [RandomAgent(), RandomAgent()], games=10, seed=1).games
-    10
+    Examples:
+        >>> from gridkit.agents import RandomAgent
+        >>> play_match("connect-four", [RandomAgent(), RandomAgent()], games=10, seed=1).games
+        10
     """
     return MatchResult.of(play_games(name, agents, **arguments))
 

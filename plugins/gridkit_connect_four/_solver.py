@@ -63,12 +63,13 @@ def solve(
     Raises:
         BudgetError: The budget or the time ran out.
 
-    >>> import gridkit
-    >>> game = gridkit.create("connect-four")
-    >>> for move in "4455":
-    ...     _ = game.play(move)
-    >>> solve(game)
-    18
+    Examples:
+        >>> import gridkit
+        >>> game = gridkit.create("connect-four")
+        >>> for move in "4455":
+        ...     _ = game.play(move)
+        >>> solve(game)
+        18
     """
     search = Analysis(game, budget, seconds, backend, table_mb)
     if game.outcome is not None:

@@ -46,8 +46,9 @@ def solve_many(
     turns to it for a large batch, unless a small budget makes the count of steps matter.
     `executor` and `progress` are as for `gridkit.bulk.map_chunks`.
 
-    >>> [solved.count for solved in solve_many([Puzzle([0] * 16), Puzzle([1] * 16)])]
-    [2, 0]
+    Examples:
+        >>> [solved.count for solved in solve_many([Puzzle([0] * 16), Puzzle([1] * 16)])]
+        [2, 0]
     """
     check_count("budget", budget, 0)
     use_compiled(backend, worthwhile=False)

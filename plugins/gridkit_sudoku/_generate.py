@@ -21,8 +21,9 @@ _ATTEMPTS = 20_000
 def difficulties(size: int = 9, box: Box | None = None) -> tuple[str, ...]:
     """The difficulties that `generate` has for a shape of grid, easiest first.
 
-    >>> difficulties(4), difficulties(9)
-    (('easy',), ('easy', 'medium', 'hard', 'expert'))
+    Examples:
+        >>> difficulties(4), difficulties(9)
+        (('easy',), ('easy', 'medium', 'hard', 'expert'))
     """
     box = checked_box(size, box)
     # Singles solve every tiny puzzle, and on a huge one each harder step takes too long to find.

@@ -17,8 +17,9 @@ class Puzzle:
 
     The givens may clash. `str()` is one line that `parse` reads back.
 
-    >>> print(Puzzle([1, 0, 0, 0, 0, 0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4]))
-    1.....2..3.....4
+    Examples:
+        >>> print(Puzzle([1, 0, 0, 0, 0, 0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4]))
+        1.....2..3.....4
     """
 
     cells: tuple[int, ...]

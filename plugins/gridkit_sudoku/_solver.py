@@ -14,8 +14,9 @@ _PATIENCE = 1000  # Steps without a solution before the search probes, and start
 def solve(puzzle: Puzzle, *, budget: int = BUDGET) -> Puzzle | None:
     """A solution, always the same one; `None` if there is none.
 
-    >>> print(solve(Puzzle([1, 0, 0, 0, 0, 0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4])))
-    1243342143122134
+    Examples:
+        >>> print(solve(Puzzle([1, 0, 0, 0, 0, 0, 2, 0, 0, 3, 0, 0, 0, 0, 0, 4])))
+        1243342143122134
 
     Raises:
         BudgetError: It made `budget` guesses without an answer.

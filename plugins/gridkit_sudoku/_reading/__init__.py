@@ -42,11 +42,12 @@ def parse(
 ) -> Puzzle:
     """The one puzzle in `text`, which may have any form that `read` knows.
 
-    >>> parse('''1 . | . .
-    ...          . . | 2 .
-    ...          . 3 | . .
-    ...          . . | . 4''')
-    <Puzzle 1.....2..3.....4>
+    Examples:
+        >>> parse('''1 . | . .
+        ...          . . | 2 .
+        ...          . 3 | . .
+        ...          . . | . 4''')
+        <Puzzle 1.....2..3.....4>
     """
     if not isinstance(text, str):
         raise FormatError(f"parse takes text, not a {type(text).__name__}; read() takes a path")
