@@ -498,10 +498,12 @@ def test_a_game_may_be_over_before_it_begins():
 
 def test_the_library_prints_nothing_starts_no_thread_and_loads_little():
     code = """if True:
-        import sys, threading, gridkit
+        import sys, threading
+        before = set(sys.modules)
+        import gridkit
         gridkit.create("connect-four").play("4")
         heavy = {"numpy", "numba", "sqlite3", "hypothesis", "tkinter", "gridkit_sudoku"}
-        print(threading.active_count(), heavy & set(sys.modules), gridkit.scores.__name__)"""
+        print(threading.active_count(), heavy & set(sys.modules) - before, gridkit.scores.__name__)"""
     assert run_python(code) == "1 set() gridkit.scores"
     assert not hasattr(gridkit, "nonsense")
 
