@@ -503,7 +503,8 @@ def test_the_library_prints_nothing_starts_no_thread_and_loads_little():
         import gridkit
         gridkit.create("connect-four").play("4")
         heavy = {"numpy", "numba", "sqlite3", "hypothesis", "tkinter", "gridkit_sudoku"}
-        print(threading.active_count(), heavy & set(sys.modules) - before, gridkit.scores.__name__)"""
+        loaded = heavy & set(sys.modules) - before
+        print(threading.active_count(), loaded, gridkit.scores.__name__)"""
     assert run_python(code) == "1 set() gridkit.scores"
     assert not hasattr(gridkit, "nonsense")
 

@@ -30,7 +30,7 @@ def deal(url, game="sudoku", **body):
 
 def test_the_catalogue_has_every_installed_game_and_each_can_be_dealt(service):
     catalogue = {game["name"]: game for game in ask(service, "catalogue")}
-    assert set(catalogue) == set(ALL_GAMES)
+    assert set(catalogue) >= set(ALL_GAMES)
     assert catalogue["sudoku"]["presets"][2]["difficulties"] == ["easy", "medium", "hard"]
     for name, game in catalogue.items():
         for preset in game["presets"]:

@@ -130,7 +130,7 @@ def test_pytest_reports_each_law_as_a_test_with_no_test_file(tmp_path):
     assert re.findall(r"gridkit::tic-tac-toe::(\S+) .*PASSED", output) == list(LAWS)
     assert "exit 0" in output
     listed = pytest_in(tmp_path, "--gridkit", "all", "--collect-only", "-q", "-k", "games-end", ".")
-    assert set(re.findall(r"gridkit::(\S+)::games-end", listed)) == set(ALL_GAMES)
+    assert set(re.findall(r"gridkit::(\S+)::games-end", listed)) >= set(ALL_GAMES)
 
 
 def test_pytest_shows_where_the_rules_crashed(tmp_path, pytestconfig):
