@@ -116,7 +116,9 @@ class HighScores:
         self._path, self._now, self._lock = Path(path), now, threading.Lock()
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._clear_errors():
-            self._db = sqlite3.connect(path, 60, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, timeout=60, isolation_level=None, check_same_thread=False
+            )
         try:
             self._migrate()
         except BaseException:
