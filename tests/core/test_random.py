@@ -58,3 +58,8 @@ def test_impossible_draws_are_refused():
 def test_a_seed_is_an_integer_of_64_bits(seed):
     with pytest.raises(OptionsError, match="seed must be an integer from 0"):
         Random(seed)
+
+
+def test_a_numpy_integer_is_a_seed():
+    numpy = pytest.importorskip("numpy")
+    assert Random(numpy.uint8(7)).below(numpy.int64(10**9)) == Random(7).below(10**9)
