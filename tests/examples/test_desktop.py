@@ -190,7 +190,7 @@ def test_slow_work_never_freezes_the_window_and_a_new_game_drops_it(player, monk
     player.choose("New", "Connect Four", "Classic")
     (old := player.game).play("4")
     player.app.play("5")
-    player.wait(lambda: player.app.clock.get() == "0:01")
+    player.wait(lambda: player.app.clock.get() != "0:00")
     player.choose("New", "Connect Four", "Small")
     release.set()
     assert (len(old.history), player.game.history, player.app.clock.get()) == (1, (), "0:00")

@@ -1,5 +1,6 @@
 """The real page, in Chromium, on a phone by touch and on a desktop by mouse and keyboard."""
 
+import itertools
 import shutil
 
 import pytest
@@ -142,13 +143,16 @@ def test_a_whole_sudoku_with_marks_and_a_reload(player):
 def test_sudoku_shows_conflicts_and_fits_the_screen(player, preset):
     player.new("sudoku", preset=preset)
     view = player.served()
-    first, *moves = solution_moves(view)
-    cells = [move.split("=")[0] for move in (first, *moves)]
-    clash = next(c["after"]["digit"] for c in view["cells"] if c["after"]["given"])
+    moves = solution_moves(view)
+    cells = [move.split("=")[0] for move in moves]
+    # Two blank cells of one row, to be given the same digit.
+    twins = next(
+        pair for pair in itertools.pairwise(cells) if len({c.split("c")[0] for c in pair}) == 1
+    )
     player.skip_to(
         [
-            f"{cells[0]}={clash}",
-            *moves[5:15],
+            *(f"{cell}=1" for cell in twins),
+            *moves[10:18],
             *(f"{cell}~{d}" for cell in cells[20:26] for d in (1, 5, 9)),
         ]
     )
