@@ -60,9 +60,11 @@ def _grids(puzzles: Iterable[Puzzle]) -> Iterator[str]:
     for puzzle, note in _with_notes(puzzles):
         size = puzzle.size
         high, wide = (size, size) if 1 in puzzle.box else puzzle.box
+        # With no bars in it, a Latin square's sparse first row could pass for a small puzzle.
+        noted_rows = (1, size) if 1 in puzzle.box else (size,)
         for number, row in enumerate(_split(_symbols(puzzle), size), 1):
             parts = [" ".join(part) for part in _split(row, wide)]
-            yield " | ".join(parts) + (note if number == size else "")
+            yield " | ".join(parts) + (note if number in noted_rows else "")
             if number % high == 0:
                 yield "-+-".join("-" * len(part) for part in parts) if number < size else ""
 

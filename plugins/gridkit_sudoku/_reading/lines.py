@@ -24,7 +24,7 @@ _FIELD_BREAK = re.compile(r"""[\s,;:|/="']+""")
 _REMARK = re.compile(r"\s(#|//|ED=).*", re.IGNORECASE)
 _BOX = re.compile(r"\sbox=(\d{1,2})x(\d{1,2})\b", re.IGNORECASE)
 _SECTION = re.compile(r"\[([A-Za-z][\w ]*)\]")
-_DATE = re.compile(r"(\d{4}[-./]\d\d?[-./]\d\d?|\d\d?[-./]\d\d?[-./]\d{4})([ T][\d:.]+Z?)?")
+_DATE = re.compile(r"((19|20)\d\d([-./]\d\d?){2}|(\d\d?[-./]){2}(19|20)\d\d)([ T][\d:.]+Z?)?")
 _ROUNDED = re.compile(r"\b\d[.,]\d+E\+\d\d", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"""(?:^|[,;\t])"?(#(?:N/A|(?:DIV/0|VALUE|REF|NUM|NULL)!|NAME\?))""")
 _USUAL_GRID = re.compile(r"(?:^|[\s,;])[0-9.]{81}(?:$|[\s,;:])")
@@ -140,7 +140,8 @@ def _is_row(cells: Sequence[str], plain: frozenset[str]) -> bool:
     if len(cells) >= 10 and sound + len(letters) == len(cells):
         # A word repeats letters, or has ones that a grid of its length would not.
         top = chr(ord("A") + len(cells) - 1)
-        if max(letters) <= top and (sound > 1 or len(set(letters)) == len(letters)):
+        is_wordlike = isinstance(cells, str) and sound < 2 and len(set(letters)) < len(letters)
+        if max(letters) <= top and not is_wordlike:
             return True
     odd, filled = len(cells) - sound, sum(map(bool, cells))
     return len(cells) >= 8 and filled > 2 and odd <= max(0.3 * filled, 1)

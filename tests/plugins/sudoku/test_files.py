@@ -1,5 +1,6 @@
 import itertools
 import json
+import math
 import re
 import tracemalloc
 
@@ -335,3 +336,14 @@ def test_every_reference_size_reads_and_solves_as_its_index_says(read):
         answers = [(puzzle.box, sudoku.count_solutions(puzzle)) for puzzle in found]
         assert answers == [(box, 1)] * int(row["count"]), path.name
         assert all(read(data, **options) == found for data in resaved(path)), path.name
+
+
+@pytest.mark.parametrize("cells", [[0] * 81, [2] + [0] * 80, [23] * 625])
+def test_a_latin_square_with_few_symbols_reads_back_as_a_grid(cells, tmp_path):
+    pair = [Puzzle(cells, (1, math.isqrt(len(cells)))), sudoku.parse(SMALL)]
+    sudoku.write(pair, tmp_path / "a", "grid")
+    assert list(sudoku.read(tmp_path / "a")) == pair
+
+
+def test_a_3x3_puzzle_is_not_taken_for_a_date():
+    assert sudoku.parse("1221.21.2").cells == (1, 2, 2, 1, 0, 2, 1, 0, 2)
