@@ -12,7 +12,7 @@ import gridkit
 import gridkit_sudoku as sudoku
 from gridkit import FormatError, OptionsError
 from gridkit_sudoku import Puzzle
-from tests.plugins.sudoku.samples import EASY, HARD
+from tests.plugins.sudoku.samples import EASY, HARD, SMALL
 from tests.reference import DATA, needs_data, read_table
 
 LINE, OTHER, SOLVED = str(EASY), str(HARD), str(sudoku.solve(EASY))
