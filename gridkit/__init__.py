@@ -23,6 +23,7 @@ from gridkit._errors import (
     UnknownGameError,
 )
 from gridkit._game import Game
+from gridkit._integers import as_integer
 from gridkit._look import Gesture, Look
 from gridkit._options import Option, option
 from gridkit._position import Position, as_position
@@ -61,6 +62,7 @@ __all__ = [
     "Step",
     "Turn",
     "UnknownGameError",
+    "as_integer",
     "as_position",
     "choices",
     "create",

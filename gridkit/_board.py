@@ -15,7 +15,8 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar, overload
 
 from gridkit._errors import OptionsError, quote
-from gridkit._position import Position, is_integer
+from gridkit._integers import as_integer
+from gridkit._position import Position
 
 CellT = TypeVar("CellT", bound=Hashable)
 OtherT = TypeVar("OtherT", bound=Hashable)
@@ -51,8 +52,8 @@ class Board(Generic[CellT]):
     """All eight steps, in reading order."""
 
     def __init__(self, rows: int, cols: int, fill: CellT) -> None:
-        self._rows = rows = _checked_side("rows", rows)
-        self._cols = cols = _checked_side("cols", cols)
+        self._rows = rows = as_integer(rows, "rows", low=1, high=self.MAX_SIDE)
+        self._cols = cols = as_integer(cols, "cols", low=1, high=self.MAX_SIDE)
         self._cells: list[CellT] = ([fill] * cols + [_EDGE]) * rows + [_EDGE] * (cols + 2)
         self._steps = (1, cols + 1, cols + 2, cols)  # Across, down and the two diagonals.
         self._live = False
@@ -223,12 +224,6 @@ class Board(Generic[CellT]):
         if self._rows * self._cols > 1000:
             return f"<Board of {self._rows} rows and {self._cols} columns>"
         return f"Board.from_rows({self.to_rows()!r})"
-
-
-def _checked_side(name: str, value: int) -> int:
-    if is_integer(value) and 1 <= value <= Board.MAX_SIDE:
-        return operator.index(value)
-    raise OptionsError(f"{name} must be an integer from 1 to {Board.MAX_SIDE}, not {quote(value)}")
 
 
 @functools.lru_cache(maxsize=16)

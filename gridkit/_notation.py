@@ -7,7 +7,7 @@ from typing import Any
 from gridkit._board import CellT
 from gridkit._diff import MoveT
 from gridkit._errors import GridkitError, IllegalMoveError, NotationError, quote
-from gridkit._position import is_integer
+from gridkit._integers import is_integer
 from gridkit._rules import Rules
 from gridkit._turn import Turn
 

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from gridkit._errors import OptionsError, quote
-from gridkit._position import is_integer
+from gridkit._integers import bounds, is_integer
 
 _KINDS = {bool: "true or false", int: "an integer", float: "a number", str: "text"}
 
@@ -77,9 +77,7 @@ def checked_option(name: str, value: Any, declared: Option) -> Any:
     if declared.choices is not None:
         allowed = f"one of {', '.join(map(quote, declared.choices))}"
     else:
-        allowed = _KINDS.get(kind, "a value")
-        allowed += "" if low is None else f" from {low}"
-        allowed += "" if high is None else f" to {high}" if low is not None else f" up to {high}"
+        allowed = _KINDS.get(kind, "a value") + bounds(low, high)
     raise OptionsError(f"{name} must be {allowed}, not {quote(value)}")
 
 

@@ -5,17 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from gridkit._errors import NotationError, quote
-
-
-def is_integer(value: object) -> bool:
-    """Whether `value` counts as an integer: NumPy's do, booleans do not."""
-    if isinstance(value, bool):
-        return False
-    try:
-        operator.index(value)  # type: ignore[arg-type]
-    except TypeError:
-        return False
-    return True
+from gridkit._integers import is_integer
 
 
 class Position(NamedTuple):

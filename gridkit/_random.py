@@ -10,7 +10,7 @@ from collections.abc import MutableSequence, Sequence
 from typing import Any, TypeVar
 
 from gridkit._errors import OptionsError, quote
-from gridkit._position import is_integer
+from gridkit._integers import is_integer
 
 T = TypeVar("T")
 
@@ -64,7 +64,7 @@ class Random:
 
     def choice(self, items: Sequence[T]) -> T:
         """One of `items`: the one at `below(len(items))`."""
-        if not items:
+        if len(items) == 0:  # A NumPy array has no truth value.
             raise IndexError("cannot choose from an empty sequence")
         return items[self.below(len(items))]
 

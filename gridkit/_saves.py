@@ -47,6 +47,8 @@ class _IllegalSavedMoveError(FormatError, IllegalMoveError):
 
 def dumps(game: Game[Any, Any]) -> str:
     """A game as JSON text, from which `loads` restores it, with its history and redo tail."""
+    if not isinstance(game, Game):
+        raise OptionsError(f"only a Game can be saved, not {quote(game)}")
     if not game._replayable:
         raise GridkitError("a game begun on a given board, or imagined, has no moves to replay it")
     save = {

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Literal, TypeVar
 
 from gridkit._errors import OptionsError, missing_extra, quote
+from gridkit._integers import as_integer
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -56,8 +57,7 @@ def map_chunks(
         >>> list(map_chunks(lambda chunk: [n * n for n in chunk], range(5), chunk_size=2))
         [0, 1, 4, 9, 16]
     """
-    if chunk_size < 1:
-        raise OptionsError(f"chunk_size must be at least 1, not {quote(chunk_size)}")
+    chunk_size = as_integer(chunk_size, "chunk_size", low=1)
     rest = iter(items)
     chunks = iter(lambda: list(itertools.islice(rest, chunk_size)), [])
 

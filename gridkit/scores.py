@@ -15,7 +15,8 @@ import platformdirs
 
 from gridkit._errors import FormatError, GridkitError, OptionsError, quote, unknown
 from gridkit._game import Game
-from gridkit._position import is_integer
+from gridkit._integers import as_integer
+from gridkit._plain import plain
 from gridkit._registry import Registry
 from gridkit._saves import dumps, loads
 
@@ -143,19 +144,19 @@ class HighScores:
         if game.score is None and (winner is None or player not in (None, winner)):
             return None
         key, save = Table.of(game)._key(), dumps(game)
+        score = plain(game.score)  # SQLite would take a NumPy number for bytes.
         with self._transaction("IMMEDIATE") as db:
             if db.execute("SELECT 1 FROM scores WHERE game_id = ?", [game.id]).fetchone() is None:
                 db.execute("INSERT OR IGNORE INTO tables VALUES (NULL, ?, ?, ?, ?, ?)", key)
                 db.execute(
                     f"INSERT INTO scores VALUES (NULL, ({_TABLE_ID}), ?, ?, ?, ?, ?, ?)",
-                    (*key, game.id, name, game.score, game.elapsed, self._now(), save),
+                    (*key, game.id, name, score, float(game.elapsed), self._now(), save),
                 )
             return Score(*db.execute(_RANKED, [game.id]).fetchone())
 
     def top(self, table: Table | Game[Any, Any], count: int = 10) -> list[Score]:
         """The best scores of a table, or of the table that a game belongs in."""
-        if not is_integer(count) or not 0 <= count < 2**63:
-            raise OptionsError(f"count must be an integer from 0, not {quote(count)}")
+        count = as_integer(count, "count", low=0, high=2**63 - 1)
         if not isinstance(table, Table | Game):
             raise OptionsError(f"top needs a Table or a Game, not {quote(table)}")
         key = (table if isinstance(table, Table) else Table.of(table))._key()
@@ -163,7 +164,7 @@ class HighScores:
             rows = db.execute(
                 f"""SELECT name, score, elapsed, recorded, game_id FROM scores
                 WHERE table_id = ({_TABLE_ID}) ORDER BY score DESC, elapsed, id LIMIT ?""",
-                (*key, int(count)),
+                (*key, count),
             )
             return [Score(*row, rank=rank) for rank, row in enumerate(rows, 1)]  # type: ignore[misc]
 

@@ -24,6 +24,7 @@ ENGINE = "game clock subscribers rules"
 # The folder of tests, the files to mutate, and the tests to run on them, likeliest to fail first.
 TARGETS = [
     ("gridkit", "core", "board position", "board game"),
+    ("gridkit", "core", "integers", "integers board game"),
     ("gridkit", "core", "random", "random game"),
     ("gridkit", "core", "stopwatch subscribers", "clock subscribers"),
     ("gridkit", "core", "carry_out diff notation turn", ENGINE),

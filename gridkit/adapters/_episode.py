@@ -4,7 +4,6 @@ An action is an index into the rules' `all_moves`. Without that list it is a cli
 numbered row by row, and a move of several clicks takes as many steps.
 """
 
-import operator
 import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -16,7 +15,8 @@ from numpy.typing import NDArray
 from gridkit._choices import choices
 from gridkit._errors import IllegalMoveError, OptionsError, quote
 from gridkit._game import Game
-from gridkit._position import Position, is_integer
+from gridkit._integers import as_integer
+from gridkit._position import Position
 from gridkit._random import Random
 from gridkit._registry import Registry, default_registry
 
@@ -32,8 +32,8 @@ class Episode:
     ) -> None:
         if illegal not in ("ignore", "lose", "raise"):
             raise OptionsError(f'illegal must be "ignore", "lose" or "raise", not {quote(illegal)}')
-        if max_steps is not None and not (is_integer(max_steps) and max_steps > 0):
-            raise OptionsError(f"max_steps must be an integer from 1, not {quote(max_steps)}")
+        if max_steps is not None:
+            max_steps = as_integer(max_steps, "max_steps", low=1)
         self._rules = (registry or default_registry).load(name).configure(**(options or {}))
         self._name, self._illegal, self._max_steps = name, illegal, max_steps
         self._seeds = Random()
@@ -133,10 +133,9 @@ class Episode:
 
     def step(self, action: Any) -> tuple[bool, dict[str, float]]:
         """Whether the action was legal, and the rewards that are not 0."""
-        if not is_integer(action) or not 0 <= (action := operator.index(action)) < self._actions:
-            raise IllegalMoveError(
-                f"actions run from 0 to {self._actions - 1}, not {quote(action)}"
-            )
+        action = as_integer(
+            action, "an action", low=0, high=self._actions - 1, error=IllegalMoveError
+        )
         game, player = self.game, self.game.player
         if player is None or self._forfeited or self._steps == self._max_steps:
             raise IllegalMoveError("the episode is over; call reset()")

@@ -1,6 +1,7 @@
 """The agents. None of them changes the game that it is shown."""
 
 import math
+import numbers
 import sys
 import time
 from typing import Any, Protocol
@@ -8,7 +9,7 @@ from typing import Any, Protocol
 from gridkit._diff import MoveT
 from gridkit._errors import IllegalMoveError, OptionsError, quote
 from gridkit._game import Game
-from gridkit._position import is_integer
+from gridkit._integers import as_integer
 from gridkit._random import Random
 from gridkit._rules import Search
 from gridkit.agents._tree_search import TreeSearch
@@ -75,14 +76,14 @@ class MonteCarloAgent:
         seed: int | None = None,
         backend: Backend = "auto",
     ) -> None:
-        if simulations is not None and not (is_integer(simulations) and simulations > 0):
-            raise OptionsError(f"simulations must be an integer from 1, not {quote(simulations)}")
-        is_number = isinstance(seconds, int | float) and not isinstance(seconds, bool)
+        if simulations is not None:
+            simulations = as_integer(simulations, "simulations", low=1)
+        is_number = isinstance(seconds, numbers.Real) and not isinstance(seconds, bool)
         if seconds is not None and not (is_number and 0 < seconds < math.inf):
             raise OptionsError(f"seconds must be a number above 0, not {quote(seconds)}")
         use_compiled(backend, worthwhile=False)
         self._simulations = 1000 if simulations is None and seconds is None else simulations
-        self._seconds, self._backend = seconds, backend
+        self._seconds, self._backend = seconds and float(seconds), backend
         self.reseed(seed)
 
     def reseed(self, seed: int | None) -> None:
@@ -104,7 +105,7 @@ class MonteCarloAgent:
         compiled = self._compiled_search(guess)
         deadline = time.monotonic() + (self._seconds or math.inf)
         search = compiled or TreeSearch(guess, guess.turn.random, deadline)
-        left, count = int(self._simulations or sys.maxsize), 1
+        left, count = self._simulations or sys.maxsize, 1
         while left and (start := time.monotonic()) < deadline:
             search.run(count := min(count, left))
             left -= count

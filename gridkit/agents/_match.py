@@ -9,9 +9,9 @@ from typing import Any
 
 import attrs
 
-from gridkit._errors import OptionsError, quote
+from gridkit._errors import OptionsError
 from gridkit._game import Game
-from gridkit._position import is_integer
+from gridkit._integers import as_integer
 from gridkit._random import Random
 from gridkit._registry import Registry, default_registry
 from gridkit._rules import Rules
@@ -101,9 +101,7 @@ def play_games(
     rules = (registry or default_registry).load(name).configure(**(options or {}))
     if len(agents) != len(rules.players) or not all(hasattr(a, "choose") for a in agents):
         raise OptionsError(f"{name} needs {len(rules.players)} agents, each with a choose(game)")
-    for argument, value in (("games", games), ("max_moves", max_moves)):
-        if not is_integer(value) or value < 1:
-            raise OptionsError(f"{argument} must be an integer from 1, not {quote(value)}")
+    games, max_moves = as_integer(games, "games", low=1), as_integer(max_moves, "max_moves", low=1)
     work = functools.partial(_play_chunk, rules, name, tuple(agents), max_moves)
     fixtures = _fixtures(Random(seed), games, len(agents))
     chunk_size = min(max(games // 32, 1), 100)

@@ -1,17 +1,14 @@
 """Connect-four's move."""
 
-import operator
 from typing import Any
 
 import attrs
 
-from gridkit import NotationError
+from gridkit import NotationError, as_integer
 
 
 def _column(value: Any) -> int:
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise NotationError(f"a column is an integer, counted from 0, not {value!r}")
-    return operator.index(value)
+    return as_integer(value, "a column, counted from 0,", error=NotationError)
 
 
 @attrs.frozen(repr=False)

@@ -4,7 +4,7 @@ import contextlib
 import time
 from typing import Any
 
-from gridkit import BudgetError, Game, IllegalMoveError, Random
+from gridkit import BudgetError, Game, IllegalMoveError, OptionsError, Random
 from gridkit.bulk import Backend, use_compiled
 from gridkit_connect_four._drop import Drop
 from gridkit_connect_four._rules import ConnectFour
@@ -36,6 +36,8 @@ class PerfectAgent:
     ) -> None:
         from gridkit.agents import MonteCarloAgent  # Here, to keep it out of start-up.
 
+        if seconds is None:  # To the searches below, that would mean no limit.
+            raise OptionsError("seconds must be a number above 0, not None")
         self._backend: Backend = "compiled" if use_compiled(backend, worthwhile=True) else "python"
         self._seconds, self._table_mb = seconds, table_mb
         self.reseed(seed)

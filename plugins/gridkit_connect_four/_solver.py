@@ -5,13 +5,14 @@ the winner will have played; a loss is its negative. It is found by proving boun
 """
 
 import math
+import numbers
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from typing import Any, Protocol
 
-from gridkit import BudgetError, Game, OptionsError
+from gridkit import BudgetError, Game, OptionsError, as_integer
 from gridkit.bulk import Backend, use_compiled
 from gridkit_connect_four import _proof
 from gridkit_connect_four._bitboard import Shape
@@ -104,19 +105,18 @@ class Analysis:
         rules = getattr(game, "rules", None)
         if not isinstance(rules, ConnectFour):
             raise OptionsError(f"expected a game of connect-four, not {game!r}")
-        for name, value in (("budget", budget), ("seconds", seconds)):
-            if value is not None and (isinstance(value, bool | str) or not value >= 0):
-                raise OptionsError(f"{name} must be a number from 0, not {value!r}")
-        if not hasattr(table_mb, "__index__") or not 1 <= table_mb <= 65536:
-            raise OptionsError(f"table_mb must be an integer from 1 to 65536, not {table_mb!r}")
+        is_number = isinstance(seconds, numbers.Real) and not isinstance(seconds, bool)
+        if seconds is not None and not (is_number and seconds >= 0):
+            raise OptionsError(f"seconds must be a number from 0, not {seconds!r}")
+        steps = sys.maxsize if budget is None else as_integer(budget, "budget", low=0)
+        self._table_mb = as_integer(table_mb, "table_mb", low=1, high=65536)
         self.shape = Shape.of(rules.cols, rules.rows, rules.connect)
         self.own, self.taken = self.shape.read(game.turn)
         if not game.is_over and self.own.bit_count() != self.taken.bit_count() // 2:
             raise OptionsError("the players have not taken turns, so the position has no score")
-        self._backend, self._table_mb = backend, int(table_mb)
-        self._steps_left = sys.maxsize if budget is None else int(min(budget, sys.maxsize))
+        self._backend, self._steps_left = backend, min(steps, sys.maxsize)
         self._is_counted, self._python_steps = budget is not None, 0
-        self._deadline = time.monotonic() + (math.inf if seconds is None else seconds)
+        self._deadline = time.monotonic() + (math.inf if seconds is None else float(seconds))
         self._choose_prover()
 
     def _is_compiled_now(self) -> bool:

@@ -8,13 +8,13 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from gridkit import BudgetError, Random
+from gridkit import BudgetError, Random, as_integer
 from gridkit.bulk import Backend, map_chunks, use_compiled
 from gridkit_sudoku import _digging
 from gridkit_sudoku._generate import check_difficulty, make_puzzle
 from gridkit_sudoku._geometry import Box, checked_box
 from gridkit_sudoku._puzzle import Puzzle, checked_puzzle, trusted_puzzle
-from gridkit_sudoku._solver import BUDGET, check_count, solutions
+from gridkit_sudoku._solver import BUDGET, solutions
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -50,7 +50,7 @@ def solve_many(
         >>> [solved.count for solved in solve_many([Puzzle([0] * 16), Puzzle([1] * 16)])]
         [2, 0]
     """
-    check_count("budget", budget, 0)
+    budget = as_integer(budget, "budget", low=0)
     use_compiled(backend, worthwhile=False)
     if budget < BUDGET and backend == "auto":
         backend = "python"
@@ -109,7 +109,7 @@ def generate_many(
     They are the same on any back end and executor, and a larger count only adds to the end.
     `executor` and `progress` are as for `gridkit.bulk.map_chunks`.
     """
-    check_count("count", count, 0)
+    count = as_integer(count, "count", low=0)
     box = checked_box(size, box)
     check_difficulty(box, difficulty)
     use_compiled(backend, worthwhile=False)

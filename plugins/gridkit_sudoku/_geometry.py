@@ -5,12 +5,12 @@ to rows and columns, so that grid is a plain Latin square. A *unit* is a row, a 
 cell's *peers* are the other cells of its units. Cells are numbered row by row from 0.
 """
 
+import contextlib
 import functools
 import math
-import operator
 from typing import Any, NamedTuple
 
-from gridkit import OptionsError
+from gridkit import OptionsError, as_integer
 
 MIN_SIZE = 3
 MAX_SIZE = 25
@@ -19,23 +19,28 @@ Box = tuple[int, int]
 Cells = tuple[int, ...]
 
 
-def is_integer(value: object) -> bool:
-    """NumPy integers count; booleans do not."""
-    return hasattr(value, "__index__") and not isinstance(value, bool)
-
-
 def checked_box(size: Any, box: Any = None) -> Box:
     """The box of a grid of `size`: `box` if it fits, or by default the squarest wide one."""
-    if not is_integer(size) or not MIN_SIZE <= size <= MAX_SIZE:
-        raise OptionsError(f"size must be an integer from {MIN_SIZE} to {MAX_SIZE}, not {size!r}")
-    size = operator.index(size)
+    size = as_integer(size, "size", low=MIN_SIZE, high=MAX_SIZE)
     fitting = [(rows, size // rows) for rows in range(1, size + 1) if size % rows == 0]
     if box is None:
         return max(shape for shape in fitting if shape[0] <= math.isqrt(size))
-    if isinstance(box, tuple | list) and all(map(is_integer, box)) and tuple(box) in fitting:
-        return fitting[fitting.index(tuple(box))]
+    if (pair := _as_pair(box)) and pair in fitting:
+        return pair
     choices = ", ".join(map(str, fitting))
     raise OptionsError(f"box must be one of {choices} for size {size}, not {box!r}")
+
+
+def size_of(box: Any) -> int:
+    """The size that a caller means by giving only a `box`, or none."""
+    return math.prod(_as_pair(box) or (3, 3))
+
+
+def _as_pair(box: Any) -> Box | None:
+    with contextlib.suppress(TypeError, ValueError):
+        rows, cols = box
+        return as_integer(rows, "rows"), as_integer(cols, "cols")
+    return None
 
 
 class Geometry(NamedTuple):

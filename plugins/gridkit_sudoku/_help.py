@@ -1,17 +1,18 @@
 """Questions about a game in play: regions, checks against the solution, and hints."""
 
 import functools
+import itertools
 from typing import Any
 
 import attrs
 
-from gridkit import Game, IllegalMoveError, OptionsError, Position
+from gridkit import Game, IllegalMoveError, OptionsError, Position, as_integer
 from gridkit_sudoku._bits import Bits, bits_for, each_bit
 from gridkit_sudoku._geometry import geometry
 from gridkit_sudoku._moves import Cell, Erase, Move, Place
 from gridkit_sudoku._puzzle import SYMBOLS, Puzzle, trusted_puzzle
 from gridkit_sudoku._rules import Sudoku
-from gridkit_sudoku._solver import count_solutions, solve
+from gridkit_sudoku._solver import BUDGET, solutions, solve
 from gridkit_sudoku._techniques import easiest_deduction
 from gridkit_sudoku._techniques.grid import Deduction, Grid
 from gridkit_sudoku._techniques.singles import easiest_singles, explain_single
@@ -59,7 +60,7 @@ def region(
         ("box", box, shape.boxes),
     ):
         if index is not None:
-            if not 0 <= index < len(units):
+            if not 0 <= as_integer(index, name) < len(units):
                 raise IndexError(f"there is no {name} {index}: the grid has {len(units)}, from 0")
             cells &= set(units[index])
     return Region(game, tuple(positions[cell] for cell in sorted(cells)))
@@ -109,7 +110,8 @@ def _puzzle_of(game: Game[Any, Any]) -> Puzzle:
 
 @functools.lru_cache(maxsize=64)
 def _proper_solution(puzzle: Puzzle) -> Puzzle | None:
-    return solve(puzzle) if count_solutions(puzzle) == 1 else None
+    found = list(itertools.islice(solutions(puzzle, BUDGET), 2))
+    return found[0] if len(found) == 1 else None
 
 
 def _compare(game: Game[Any, Any]) -> tuple[list[Position], Puzzle]:

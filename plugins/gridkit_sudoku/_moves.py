@@ -1,20 +1,16 @@
 """Sudoku's moves and cells."""
 
-import operator
 import re
 from typing import Any
 
 import attrs
 
-from gridkit import NotationError, Position, as_position
-from gridkit_sudoku._geometry import is_integer
+from gridkit import NotationError, Position, as_integer, as_position
 from gridkit_sudoku._puzzle import SYMBOLS
 
 
 def _digit(value: Any) -> int:
-    if not is_integer(value):
-        raise NotationError(f"a digit is an integer, not {value!r}")
-    return operator.index(value)
+    return as_integer(value, "a digit", error=NotationError)
 
 
 @attrs.frozen

@@ -53,12 +53,7 @@ def _accept(name: str, provider: Any, distribution: str | None) -> Provider:
 providers = PluginGroup(
     "gridkit_sudoku", "gridkit_sudoku_provider", kind="sudoku provider", accept=_accept
 )
-"""The installed providers, and those that the program has added."""
-
-
-@hookimpl
-def gridkit_sudoku_provider(name: str) -> Provider:
-    return {"generator": _from_generator, "file": _from_file}[name]
+"""The two built-in providers, those that are installed, and those that the program has added."""
 
 
 def provider_option(provider: object) -> str:
@@ -71,8 +66,8 @@ def provider_option(provider: object) -> str:
 
 def provide(name: str, request: Request) -> tuple[Puzzle, str | None, str]:
     """A puzzle, its true difficulty if it has one, and the provider that it came from."""
-    # The default does not wait for a look through everything that is installed.
-    puzzle = None if name == "generator" else providers.load(name)(request)
+    provider = providers.load(name)
+    puzzle = None if provider is _from_generator else provider(request)  # Its own need no grading.
     if puzzle is None:
         return _from_generator(request), request.difficulty or "easy", "generator"
     if not isinstance(puzzle, Puzzle) or puzzle.box != request.box:
@@ -121,3 +116,8 @@ def _from_file(request: Request) -> Puzzle:
     if not sample:
         raise OptionsError(f"{path} has no puzzle of size {request.size}; state size=")
     raise OptionsError(f"{path} has no {request.difficulty} puzzle among the {len(sample)} tried")
+
+
+# Not entry points, so that a game does not wait for a look through everything that is installed.
+providers.register(_from_generator, "generator", replace=True)
+providers.register(_from_file, "file", replace=True)

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import attrs
 
-from gridkit import OptionsError
-from gridkit_sudoku._geometry import Box, checked_box, is_integer
+from gridkit import OptionsError, as_integer
+from gridkit_sudoku._geometry import Box, checked_box
 
 SYMBOLS = ".123456789ABCDEFGHIJKLMNOP"
 
@@ -31,10 +31,7 @@ class Puzzle:
         if size * size != len(values):
             raise OptionsError(f"{len(values)} cells do not make a square grid")
         box = checked_box(size, box)
-        for value in values:
-            if not is_integer(value) or not 0 <= value <= size:
-                raise OptionsError(f"a cell must be an integer from 0 to {size}, not {value!r}")
-        self.__attrs_init__(tuple(map(int, values)), box)
+        self.__attrs_init__(tuple([as_integer(v, "a cell", low=0, high=size) for v in values]), box)
 
     @property
     def size(self) -> int:

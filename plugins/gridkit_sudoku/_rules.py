@@ -24,7 +24,7 @@ from gridkit import (
     option,
 )
 from gridkit_sudoku._generate import check_difficulty
-from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, is_integer
+from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, size_of
 from gridkit_sudoku._grade import HARDEST
 from gridkit_sudoku._moves import Cell, Erase, Mark, Move, Place, parse_move
 from gridkit_sudoku._play import State, peers, play
@@ -72,10 +72,7 @@ class Sudoku(Rules[Cell, Move]):
         if puzzle is not None:
             puzzle = _puzzle_option(puzzle, size, box)
             size, box = puzzle.size, puzzle.box
-        elif size is None:
-            is_pair = isinstance(box, tuple | list) and len(box) == 2 and all(map(is_integer, box))
-            size = box[0] * box[1] if box and is_pair else 9
-        box = checked_box(size, box)
+        box = checked_box(size_of(box) if size is None else size, box)
         if provider is not None:
             provider = provider_option(provider)
         if puzzle is None and provider in (None, "generator"):
@@ -187,7 +184,8 @@ def _puzzle_option(puzzle: Puzzle | str, size: int | None, box: Box | None) -> P
         raise _BadPuzzleError(f"puzzle: {error}") from None
     if not isinstance(puzzle, Puzzle):
         raise OptionsError(f"puzzle must be a Puzzle or text, not a {type(puzzle).__name__}")
-    if checked_box(puzzle.size if size is None else size, box or puzzle.box) != puzzle.box:
+    asked = puzzle.size if size is None else size, puzzle.box if box is None else box
+    if checked_box(*asked) != puzzle.box:
         raise OptionsError(f"the puzzle has box={puzzle.box}, not {box}")
     return puzzle
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from gridkit import BudgetError, OptionsError
+from gridkit import BudgetError, as_integer
 from gridkit_sudoku._bits import Bits, DeadEndError, bits_for, each_bit
-from gridkit_sudoku._geometry import is_integer
 from gridkit_sudoku._puzzle import Puzzle, checked_puzzle, trusted_puzzle
 
 BUDGET = 100_000
@@ -30,7 +29,7 @@ def count_solutions(puzzle: Puzzle, limit: int = 2, *, budget: int = BUDGET) -> 
     Raises:
         BudgetError: It made `budget` guesses without an answer.
     """
-    check_count("limit", limit, 1)
+    limit = as_integer(limit, "limit", low=1)
     found = search(bits_for(checked_puzzle(puzzle).box), puzzle, budget)
     return sum(1 for _ in zip(range(limit), found, strict=False))
 
@@ -40,11 +39,6 @@ def prompt_budget(puzzle: Puzzle) -> int:
     return 400_000 // len(puzzle.cells)
 
 
-def check_count(name: str, value: int, low: int) -> None:
-    if not is_integer(value) or value < low:
-        raise OptionsError(f"{name} must be an integer from {low}, not {value!r}")
-
-
 def solutions(puzzle: Puzzle, budget: int) -> Iterator[Puzzle]:
     bits = bits_for(checked_puzzle(puzzle).box)
     for placed in search(bits, puzzle, budget):
@@ -52,7 +46,7 @@ def solutions(puzzle: Puzzle, budget: int) -> Iterator[Puzzle]:
 
 
 def search(bits: Bits, puzzle: Puzzle, budget: int) -> Iterator[int]:
-    check_count("budget", budget, 0)
+    budget = as_integer(budget, "budget", low=0)
     givens = bits.encode(puzzle.cells)
     try:
         return search_from(bits, bits.place(bits.all, givens), givens, budget)

@@ -25,6 +25,12 @@ def altered(**fields):
     return json.dumps(SAVE | fields)
 
 
+def test_swapped_arguments_are_refused_and_write_nothing(tmp_path):
+    with pytest.raises(gridkit.OptionsError, match="only a Game can be saved"):
+        gridkit.save(tmp_path / "game.json", gridkit.create("connect-four"))
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_save_restores_history_redo_time_help_and_identity(tmp_path):
     game = played("clicker", "r1c1", seed=5, size=6, clock=(clock := FakeClock()))
     play_on(game, 3)

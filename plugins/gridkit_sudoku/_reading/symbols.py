@@ -5,7 +5,7 @@ import string
 from collections.abc import Sequence
 
 from gridkit import FormatError, OptionsError
-from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, is_integer
+from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, size_of
 from gridkit_sudoku._puzzle import SYMBOLS, Puzzle, trusted_puzzle
 
 BLANKS = "._-*+?xX\N{MIDDLE DOT}\N{BULLET}\N{EN DASH}"
@@ -27,11 +27,9 @@ class Decoder:
             if size not in (None, len(symbols)):
                 raise OptionsError(f"size is {size}, but there are {len(symbols)} symbols")
             size, symbols = len(symbols), symbols.upper()
-        if size is None and isinstance(box, tuple | list) and all(map(is_integer, box)):
-            size = math.prod(box)
         if size is not None or box is not None:
-            fitting = checked_box(9 if size is None else size, box)
-            box = None if box is None else fitting
+            fitting = checked_box(size_of(box) if size is None else size, box)
+            size, box = math.prod(fitting), None if box is None else fitting
         self.size, self.box, self.symbols = size, box, symbols
         self._last_alphabet = ""
 

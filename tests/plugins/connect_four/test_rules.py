@@ -55,7 +55,7 @@ def test_malformed_moves_are_notation_errors():
         with pytest.raises(NotationError, match="not a column"):
             after("").play(text)
     for col in (True, "3", 3.0):
-        with pytest.raises(NotationError, match="a column is an integer"):
+        with pytest.raises(NotationError, match="counted from 0, must be an integer"):
             Drop(col)
     with pytest.raises(IllegalMoveError, match="a Click is not a connect-four move"):
         after("").play(Click((0, 0)))

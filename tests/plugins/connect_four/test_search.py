@@ -128,9 +128,13 @@ def test_ctrl_c_stops_a_compiled_search():
 
 
 def test_wrong_arguments_are_refused():
-    for arguments in ({"budget": -1}, {"seconds": "1"}, {"table_mb": 0}):
-        with pytest.raises(OptionsError, match="must be"):
-            solve(after(""), **arguments)
+    for name in ("budget", "seconds", "table_mb"):
+        for value in (-1, "1", True, [1], float("nan")):
+            with pytest.raises(OptionsError, match=f"{name} must be"):
+                solve(after(""), **{name: value})
+    for seconds in (None, 0):
+        with pytest.raises(OptionsError, match="seconds must be"):
+            PerfectAgent(seconds=seconds, backend="python")
     with pytest.raises(OptionsError, match="expected a game of connect-four"):
         solve(gridkit.create("clicker"))
     with pytest.raises(OptionsError, match="not taken turns"):

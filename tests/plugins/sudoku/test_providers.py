@@ -14,7 +14,7 @@ def bank(tmp_path):
 
 @pytest.fixture
 def provide(monkeypatch):
-    monkeypatch.setattr(sudoku.providers, "_registered", {})
+    monkeypatch.setattr(sudoku.providers, "_registered", dict(sudoku.providers._registered))
     return lambda provider: sudoku.providers.register(provider, "mine")
 
 
@@ -88,6 +88,12 @@ def test_a_provider_may_leave_it_to_the_generator(provide):
     provide(lambda request: None)
     game = gridkit.create("sudoku", provider="mine", seed=1)
     assert game.options == gridkit.create("sudoku", seed=1).options
+
+
+def test_the_default_provider_can_be_replaced(provide):
+    sudoku.providers.register(lambda request: HARD, "generator", replace=True)
+    game = gridkit.create("sudoku")
+    assert (game.rules.puzzle, game.options["difficulty"]) == (HARD, "hard")
 
 
 @pytest.mark.parametrize(

@@ -100,7 +100,7 @@ def test_notation_is_decimal_and_ignores_case_and_spaces():
     for text in ("r1c1", "r1c1=A", "r1c1~.", "r1c1=1x"):
         with pytest.raises(NotationError, match="not a sudoku move"):
             game.play(text)
-    with pytest.raises(NotationError, match="a digit is an integer"):
+    with pytest.raises(NotationError, match="a digit must be an integer"):
         Place((0, 0), True)
 
 
