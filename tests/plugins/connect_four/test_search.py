@@ -1,5 +1,6 @@
 import _thread
 import random
+import signal
 import threading
 
 import pytest
@@ -120,7 +121,10 @@ def test_a_search_past_its_limit_raises_and_spoils_nothing(backend):
 
 
 @needs_numba
-def test_ctrl_c_stops_a_compiled_search():
+def test_ctrl_c_stops_a_compiled_search(request):
+    # A shell starts a background job with Ctrl-C ignored.
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     solve(after("4455"), backend="compiled")
     threading.Timer(0.2, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
