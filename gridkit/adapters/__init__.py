@@ -39,7 +39,7 @@ def pettingzoo_env(
         from gridkit.adapters._pettingzoo import GameAECEnv
     except ImportError as error:
         raise missing_extra("pettingzoo_env", "rl") from error
-    return GameAECEnv(Episode(name, options, illegal, max_steps, registry), render_mode)
+    return GameAECEnv(Episode(name, options, illegal, max_steps, render_mode, registry))
 
 
 def gymnasium_env(
@@ -62,4 +62,4 @@ def gymnasium_env(
         from gridkit.adapters._gymnasium import GameEnv
     except ImportError as error:
         raise missing_extra("gymnasium_env", "rl") from error
-    return GameEnv(Episode(name, options, illegal, max_steps, registry), render_mode)
+    return GameEnv(Episode(name, options, illegal, max_steps, render_mode, registry))

@@ -12,10 +12,10 @@ from gridkit.adapters._episode import Episode
 class GameEnv(gymnasium.Env[Any, Any]):
     metadata = {"render_modes": ["ansi"], "render_fps": 4}  # noqa: RUF012
 
-    def __init__(self, episode: Episode, render_mode: str | None) -> None:
+    def __init__(self, episode: Episode) -> None:
         if len(episode.players) != 1:
             raise OptionsError(f"{episode.game.name} has several players; use pettingzoo_env")
-        self._episode, self.render_mode = episode, render_mode
+        self._episode, self.render_mode = episode, episode.render_mode
         self.action_space, self.observation_space = episode.action_space(), episode.array_space()
 
     @property
@@ -44,4 +44,4 @@ class GameEnv(gymnasium.Env[Any, Any]):
         return array, reward, self._episode.terminated, self._episode.truncated, info
 
     def render(self) -> Any:
-        return self._episode.render(self.render_mode)
+        return self._episode.render()

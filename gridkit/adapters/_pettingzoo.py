@@ -11,9 +11,9 @@ from gridkit.adapters._episode import Episode
 
 
 class GameAECEnv(AECEnv):  # type: ignore[misc]
-    def __init__(self, episode: Episode, render_mode: str | None) -> None:
+    def __init__(self, episode: Episode) -> None:
         super().__init__()
-        self._episode, self.render_mode = episode, render_mode
+        self._episode, self.render_mode = episode, episode.render_mode
         self.metadata = {
             "name": episode.game.name,
             "render_modes": ["ansi"],
@@ -61,8 +61,9 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         is_legal, rewards = episode.step(action)
         self.infos[agent] = {} if is_legal else {"illegal": True}
         self._cumulative_rewards[agent] = 0.0
-        self.rewards = dict.fromkeys(self.agents, 0.0) | rewards
+        self.rewards = dict.fromkeys(self.agents, 0.0)
         if rewards:
+            self.rewards |= rewards
             self._accumulate_rewards()
         if episode.terminated:
             self.terminations = dict.fromkeys(self.agents, True)
@@ -71,7 +72,7 @@ class GameAECEnv(AECEnv):  # type: ignore[misc]
         self.agent_selection = episode.game.player or agent
 
     def render(self) -> str | None:
-        return self._episode.render(self.render_mode)
+        return self._episode.render()
 
     def close(self) -> None:
         """There is nothing to release."""

@@ -104,6 +104,7 @@ def test_wrong_use_is_refused(monkeypatch):
         ("reversi", {}),
         ("2048", {"illegal": "x"}),
         ("2048", {"max_steps": 0}),
+        ("2048", {"render_mode": "human"}),
     ]:
         with pytest.raises(OptionsError):
             gymnasium_env(name, **arguments)
