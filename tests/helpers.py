@@ -4,11 +4,13 @@ import importlib.util
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 import gridkit
 
+FIXTURES = Path(__file__).parent / "fixtures"
 BUNDLED = ["clicker", "connect-four", "sudoku"]
 ALL_GAMES = [*BUNDLED, "tic-tac-toe", "reversi", "minesweeper", "checkers", "2048"]
 

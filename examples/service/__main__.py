@@ -1,10 +1,13 @@
 """Run the service: `python -m examples.service`."""
 
 import argparse
+import sys
 from pathlib import Path
 
 import platformdirs
 import uvicorn
+
+import gridkit
 
 from .api import create_app
 from .limits import Limits
@@ -20,7 +23,10 @@ def main() -> None:
         "--rate", type=float, default=Limits().rate, help="requests a second from one address"
     )
     arguments = parser.parse_args()
-    app = create_app(arguments.data, Limits(rate=arguments.rate))
+    try:
+        app = create_app(arguments.data, Limits(rate=arguments.rate))
+    except (gridkit.GridkitError, OSError) as error:
+        sys.exit(f"gridkit: {error}")
     # No access log: a game's address is the key to playing it.
     uvicorn.run(
         app, host=arguments.host, port=arguments.port, access_log=False, limit_concurrency=1000

@@ -37,8 +37,9 @@ def choose_rules(name: str, preset: str | None, difficulty: str | None) -> gridk
 
 class Referee:
     def __init__(self, folder: Path, limits: Limits, now: Callable[[], float]) -> None:
-        self.scores = HighScores(folder / "scores.sqlite", now=now)
+        folder.mkdir(parents=True, exist_ok=True)
         self._store = Store(folder / "games.sqlite", limits, now)
+        self.scores = HighScores(folder / "scores.sqlite", now=now)
         self._limits, self._now = limits, now
         self._workers = threading.Semaphore(limits.workers)
 

@@ -14,6 +14,7 @@ import gridkit
 
 from .limits import Limits
 
+_VERSION = 1
 _KEPT_IN_MEMORY = 256
 
 
@@ -41,12 +42,18 @@ class Store:
     def __init__(self, path: Path, limits: Limits, now: Callable[[], float]) -> None:
         self._limits, self._now = limits, now
         self._db = sqlite3.connect(path, check_same_thread=False)
+        try:
+            if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) > _VERSION:
+                raise sqlite3.DatabaseError(f"it has the newer schema version {version}; upgrade")
+        except sqlite3.DatabaseError as error:
+            self._db.close()
+            raise gridkit.FormatError(f"cannot use the games in {path}: {error}") from None
         self._db.executescript(
-            """PRAGMA journal_mode = WAL;
+            f"""PRAGMA journal_mode = WAL;
             CREATE TABLE IF NOT EXISTS games (
                 id TEXT PRIMARY KEY, touched REAL NOT NULL, person TEXT, save TEXT NOT NULL);
             CREATE INDEX IF NOT EXISTS idle ON games (touched);
-            PRAGMA user_version = 1"""
+            PRAGMA user_version = {_VERSION}"""
         )
         self._recent: OrderedDict[str, Seat] = OrderedDict()
         self._lock = threading.Lock()

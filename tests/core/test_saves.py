@@ -2,7 +2,6 @@ import errno
 import json
 import os
 import shutil
-from pathlib import Path
 
 import attrs
 import pytest
@@ -15,9 +14,8 @@ from gridkit import FormatError, GridkitError, PluginError, Registry, UnknownGam
 from gridkit.scores import HighScores
 from gridkit.settings import Settings
 from gridkit_connect_four import ConnectFour
-from tests.helpers import ALL_GAMES, FakeClock, play_on, played, run_python, standing
+from tests.helpers import ALL_GAMES, FIXTURES, FakeClock, play_on, played, run_python, standing
 
-FIXTURES = Path(__file__).parents[1] / "fixtures"
 SAVE = json.loads(gridkit.dumps(played("connect-four", "4 4 5")))
 
 

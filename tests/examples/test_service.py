@@ -1,5 +1,6 @@
 import contextlib
 import json
+import shutil
 import socket
 import sqlite3
 
@@ -7,7 +8,7 @@ import pytest
 
 import gridkit
 import gridkit_sudoku as sudoku
-from tests.helpers import ALL_GAMES, FakeClock
+from tests.helpers import ALL_GAMES, FIXTURES, FakeClock
 
 httpx = pytest.importorskip("httpx")
 serving = pytest.importorskip("tests.examples.serving").serving
@@ -63,6 +64,23 @@ def test_a_game_is_timed_by_the_service_across_a_restart_and_ranks_once(tmp_path
             {"rank": 1, "name": "first", "score": None, "elapsed": 60}
         ]
         assert ask(url, "scores?game=sudoku&preset=mini&difficulty=hard") == []
+
+
+def test_games_in_play_outlast_an_upgrade_and_a_newer_store_is_left_alone(tmp_path):
+    path = shutil.copy(FIXTURES / "v1" / "games.sqlite", tmp_path)
+    with serving(tmp_path, FakeClock(1e9 + 60)) as url:
+        view = ask(url, "games/866393159892f4ebd64051640f7d4261")
+    assert (view["game"], view["at"], view["person"], view["elapsed"]) == (
+        "connect-four",
+        2,
+        "X",
+        60,
+    )
+    with contextlib.closing(sqlite3.connect(path)) as db:
+        db.execute("PRAGMA user_version = 99")
+        with pytest.raises(gridkit.FormatError, match="newer schema version 99"), serving(tmp_path):
+            pass
+        assert db.execute("PRAGMA user_version").fetchone() == (99,)
 
 
 def test_a_retried_request_plays_nothing_twice_and_a_list_is_all_or_nothing(service):
