@@ -10,7 +10,7 @@ from typing import Any
 from gridkit import FormatError
 from gridkit_sudoku._geometry import MAX_SIZE, Box
 from gridkit_sudoku._puzzle import Puzzle
-from gridkit_sudoku._reading.symbols import Decoder, solves
+from gridkit_sudoku._reading.symbols import Decoder, is_small_puzzle, solves
 from gridkit_sudoku._reading.text_form import read_text
 
 MAX_VALUE = 1 << 24
@@ -18,6 +18,7 @@ MAX_VALUE = 1 << 24
 
 _MAX_DEPTH = 32
 _MOST_NEIGHBOURS = 100_000
+_MOST_COUNTED = 10**9  # A smaller number is a count or an id, as in "givens": 17.
 _PUZZLE_KEY = re.compile(r"(puzzle|quiz|quizze|grid|board|sudoku|given|mission)s?", re.IGNORECASE)
 _OTHER_KEY = re.compile(
     r"solution|solved|answer|state|candidate|mark|url|(^|_|uu)id$", re.IGNORECASE
@@ -61,17 +62,18 @@ def _puzzles(
         stated = value.get("box")
         if isinstance(stated, list) and [type(side) for side in stated] == [int, int]:
             box = stated[0], stated[1]
+        keys = {key for key in value if _PUZZLE_KEY.fullmatch(key)}
         found = [
             puzzle
             for key, item in value.items()
-            if not _OTHER_KEY.search(key)
-            for puzzle in _puzzles(
-                item, line, decoder, box, bool(_PUZZLE_KEY.fullmatch(key)), depth + 1
-            )
+            if item is not None and not _OTHER_KEY.search(key)
+            for puzzle in _puzzles(item, line, decoder, box, key in keys, depth + 1)
         ]
+        if not found and any(value[key] is None for key in keys):
+            raise FormatError(f"line {line}: null is not a puzzle")
         yield from (p for p in found if len(found) > 2 or not any(solves(p, q) for q in found))
     elif isinstance(value, str):
-        if wanted or len(value) > MAX_SIZE:
+        if wanted or len(value) > MAX_SIZE or is_small_puzzle(value):
             found = list(read_text(_as_file([value], box), decoder, line))
             if wanted and not found:
                 raise FormatError(f"line {line}: {value[:40]!r} is not a puzzle")
@@ -88,6 +90,10 @@ def _puzzles(
         else:
             for item in value:
                 yield from _puzzles(item, line, decoder, box, wanted, depth + 1)
+    elif wanted and value is None:
+        raise FormatError(f"line {line}: null is not a puzzle")
+    elif wanted and isinstance(value, int | float) and value > _MOST_COUNTED:
+        raise FormatError(f"line {line}: a puzzle as a number loses its leading zeros; quote it")
 
 
 def _from_rows(rows: list[Any], line: int, decoder: Decoder, box: Box | None) -> Iterator[Puzzle]:

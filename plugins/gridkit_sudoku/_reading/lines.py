@@ -6,14 +6,13 @@ Whatever is much like puzzle data counts as data, so that damage is an error and
 import csv
 import enum
 import io
-import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from gridkit import FormatError
 from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box
-from gridkit_sudoku._reading.symbols import BLANKS, fits
+from gridkit_sudoku._reading.symbols import BLANKS, fits, is_small_puzzle
 
 MAX_LINE = 100_000
 
@@ -168,7 +167,7 @@ def _is_grid(field: str, plain: frozenset[str]) -> bool:
 
 def _is_small_grid(field: str, plain: frozenset[str]) -> bool:
     """Whether a short field is a 4x4 or 5x5 grid, or a piece of any."""
-    if len(field) in (16, 25) and fits(field, math.isqrt(len(field))):
+    if is_small_puzzle(field):
         return True
     has_blanks = field.count(".") > 3 or (field.count("0") > 3 and fits(field, 5))
     return len(field) >= 12 and plain.issuperset(field) and has_blanks and bool(field.strip("."))

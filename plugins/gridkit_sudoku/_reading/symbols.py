@@ -102,6 +102,11 @@ def fits(cells: Sequence[str], size: int) -> bool:
     return set(cells) <= _NOT_DIGITS | set(_FROM_ONE[:size])
 
 
+def is_small_puzzle(text: str) -> bool:
+    """Whether it is a whole 4x4 or 5x5 grid."""
+    return len(text) in (16, 25) and fits(text, math.isqrt(len(text)))
+
+
 def solves(solution: Puzzle, puzzle: Puzzle) -> bool:
     """Whether `solution` is a full grid that keeps the givens of an unfinished `puzzle`."""
     return all(solution.cells) and not all(puzzle.cells) and not departures(solution, puzzle)

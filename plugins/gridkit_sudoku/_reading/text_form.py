@@ -16,6 +16,7 @@ _LOOKAHEAD = 8 * MAX_SIZE  # Lines enough for two of the largest grids, with gap
 _MISFIT = "the solution does not fit its puzzle, so one of them is damaged"
 _HEADER = re.compile(r"(puzzle|quiz)\w*\W*[,;\t]\W*solution", re.IGNORECASE)
 _CUT_SHORT = re.compile(r"(?:^|[\s,;:])(?!\d*\.\d*(?:$|[\s,;:]))[\d.]{5,}(?:$|[\s,;:])")
+_IN_PIECES = re.compile(r"(?=.{17})[\d.]+ [\d.]+")
 
 
 def read_text(file: io.TextIOBase, decoder: Decoder, first_line: int = 1) -> Iterator[Puzzle]:
@@ -43,11 +44,17 @@ class _Reader:
             elif line.kind is Kind.ROW or (line.kind is Kind.RULE and self._opens_grid(line)):
                 yield from self._from_row(line)
             else:
-                if self._last_grids and line.kind is Kind.TEXT and _CUT_SHORT.search(line.text):
-                    raise FormatError(f"line {line.number}: looks like a puzzle that is cut short")
-                if line.kind is Kind.TEXT and _HEADER.search(line.text):
-                    self._last_grids = 2
+                if line.kind is Kind.TEXT:
+                    self._check_title(line)
                 self._ahead.popleft()
+
+    def _check_title(self, line: Line) -> None:
+        if self._last_grids and _CUT_SHORT.search(line.text):
+            raise FormatError(f"line {line.number}: looks like a puzzle that is cut short")
+        if _IN_PIECES.fullmatch(line.text) and sum(map(line.text.count, "0.")) >= 5:
+            raise FormatError(f"line {line.number}: looks like a puzzle with a space in it")
+        if _HEADER.search(line.text):
+            self._last_grids = 2
 
     # One a line
 

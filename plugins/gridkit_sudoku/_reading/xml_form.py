@@ -1,6 +1,7 @@
 """OpenSudoku's XML: a `<game data="...">` for each puzzle."""
 
 import io
+import re
 from collections.abc import Iterator, Sequence
 from xml.parsers import expat
 
@@ -24,7 +25,11 @@ def read_xml(file: io.TextIOBase, decoder: Decoder) -> Iterator[Puzzle]:
     def entity(name: str, *_: object) -> None:
         raise FormatError(f"line {parser.CurrentLineNumber}: XML entities are not expanded")
 
-    parser.StartElementHandler = element
+    def text(data: str) -> None:
+        if re.search(r"[0-9.]{40}", data) and data.strip(". \n"):
+            raise FormatError(f'line {parser.CurrentLineNumber}: a puzzle outside <game data="">')
+
+    parser.StartElementHandler, parser.CharacterDataHandler = element, text
     parser.EntityDeclHandler = parser.SkippedEntityHandler = entity
     chunk, fed = file.read(_CHUNK).lstrip(), 0
     while True:

@@ -71,6 +71,7 @@ FORMS = {
     "json text rows": json.dumps(ROWS),
     "json rows a line": "\n".join(json.dumps(row) for row in NUMBERS).join("[]").replace("\n", ","),
     "json records": json.dumps([{"id": 1, "tags": ["a", 1], "solution": SOLVED, "puzzle": LINE}]),
+    "json with counts": json.dumps({"givens": 36, "board": None, "puzzle": LINE}),
     "json nested": json.dumps(
         {"a": {"b": [[[n or None for n in row] for row in NUMBERS]]}, "z": SOLVED}
     ),
@@ -115,6 +116,7 @@ def test_many_puzzles_come_in_order(read):
     ):
         assert read(text) == [EASY, HARD]
     assert read(f"Grille n\N{DEGREE SIGN} 1\n{LINE}".encode("cp1252")) == [EASY]
+    assert read(json.dumps([{"puzzle": LINE}, {"any key": SMALL}])) == [EASY, sudoku.parse(SMALL)]
     assert read(json.dumps([{"puzzle": LINE}] * 2000)) == [EASY] * 2000
     with pytest.raises(FormatError, match="more than one"):
         sudoku.parse(f"{LINE}\n{OTHER}")
@@ -188,6 +190,8 @@ DAMAGE = [
     (f"{LINE}\n" + "." * 16, "line 2: looks like a puzzle that is cut short"),
     (f"1,{LINE}\n2,{ZEROS[:7]}", "line 2: looks like a puzzle that is cut short"),
     (f"{LINE[:80]},{SOLVED}", "line 1: 80 cells"),
+    (f"{SMALL[:5]} {SMALL[5:]}\n{SMALL}", "line 1: looks like a puzzle with a space in it"),
+    ("40350010624 3005030004006020000050160", "line 1: looks like a puzzle with a space in it"),
     (f"{LINE},{SOLVED}\n,{SOLVED}", "line 2: a solution without its puzzle"),
     (f"puzzle,solution\nn/a,{SOLVED}", "line 2: a solution without its puzzle"),
     (f"{OTHER},{SOLVED}", "line 1: the solution does not fit"),
@@ -216,11 +220,15 @@ DAMAGE = [
     (json.dumps([LINE])[:-1], "expected , or ]"),
     (json.dumps([*NUMBERS[:8], [1]]), "row 9 of 9 is not 9 cells"),
     (json.dumps([{"puzzle": LINE}, {"puzzle": "n/a"}]), "'n/a' is not a puzzle"),
+    (json.dumps([{"puzzle": LINE}, {"puzzle": None}]), "null is not a puzzle"),
+    (json.dumps({"puzzles": [LINE, None]}), "null is not a puzzle"),
+    (json.dumps([{"puzzle": LINE}, {"puzzle": int(ZEROS)}]), "as a number loses"),
     (f'{{"puzzle": "{LINE}", "puzzle": "{OTHER}"}}', "same key twice"),
     ("[" * 50 + "]" * 50, "nested more than 32"),
     ("[" * 100_000, "bad JSON"),
     (json.dumps([0] * 200_000), "too many cells"),
     (f'<opensudoku>\n<game data="{ZEROS}"/>\n<game', "line 3: bad XML"),
+    (f'<a><game data="{ZEROS}"/>\ngame data="{ZEROS}"/></a>', "line 2: a puzzle outside <game"),
     ("<opensudoku>\n<game/></opensudoku>", "line 2: 0 cells"),
     (f'<!DOCTYPE a [<!ENTITY p "{ZEROS}">]><a><game data="&p;"/></a>', "entities are not expanded"),
 ]
