@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 import attrs
 
 from gridkit._errors import GridkitError, IllegalMoveError, OptionsError, PluginError, unknown
+from gridkit._integers import as_integer
 from gridkit._random import Random
 from gridkit._registry import Registry, default_registry
 from gridkit._rules import Rules
-from gridkit.testing._elsewhere import can_be_imported, transcript, transcripts_elsewhere
+from gridkit.testing._elsewhere import transcript, transcripts_elsewhere
 from gridkit.testing._laws import POSITION_LAWS, Law
 from gridkit.testing._trial import BrokenLawError, Subject, Trial, random_play
 
@@ -64,8 +65,9 @@ def check_game(
     for law in chosen:
         if law not in LAWS:
             raise OptionsError(unknown("law", law, LAWS))
-    if not chosen or effort < 1:
-        raise OptionsError("that would check nothing: give a law, and an effort of at least 1")
+    if not chosen:
+        raise OptionsError("that would check nothing: give a law")
+    effort = as_integer(effort, "effort", low=1)
     try:
         if not isinstance(name, str):
             registry = Registry()
@@ -80,8 +82,19 @@ def check_game(
     subject = Subject(info, registry, dict(options or {}))
     for law in sorted(chosen, key=list(LAWS).index):
         check = _check_elsewhere if law == _ELSEWHERE else _check_law
-        if failure := check(law, subject, Random(seed), effort):
+        if why := _why_unchecked(law, info.rules_class):
+            warnings.warn(f'"{law}" is not checked: {why}', stacklevel=2)
+        elif failure := check(law, subject, Random(seed), effort):
             raise AssertionError(_report(failure)) from failure.error
+
+
+def _why_unchecked(law: str, rules: type) -> str | None:
+    """Some laws need to import the rules, and where a class is made is no fault of its game."""
+    if law in (_ELSEWHERE, "pickles-round-trip") and "<locals>" in rules.__qualname__:
+        return f"{rules.__name__} is made inside a function"
+    if law == _ELSEWHERE and rules.__module__ == "__main__":
+        return f"{rules.__name__} is not in a module that another process can import"
+    return None
 
 
 def _report(failure: _Failure) -> str:
@@ -178,9 +191,6 @@ def _retry(failure: _Failure, moves: list[Any]) -> _Failure | None:
 
 def _check_elsewhere(name: str, subject: Subject, random: Random, effort: int) -> _Failure | None:
     rules = subject.info.rules_class
-    if not can_be_imported(rules):
-        warnings.warn(f'"{name}" is not checked: {rules.__name__} is not in a module', stacklevel=3)
-        return None
     options = subject.info.configure(**subject.options).options
     games: list[dict[str, Any]] = []
     expected = []

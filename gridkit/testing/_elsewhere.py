@@ -36,10 +36,6 @@ def hash_of(texts: Any) -> int:
     return zlib.crc32("\n".join(texts).encode(errors="replace"))
 
 
-def can_be_imported(rules: type) -> bool:
-    return rules.__module__ != "__main__" and "<locals>" not in rules.__qualname__
-
-
 def transcripts_elsewhere(
     rules: type, games: list[dict[str, Any]], hash_seed: int
 ) -> list[list[str]]:

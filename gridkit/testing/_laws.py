@@ -283,13 +283,8 @@ def undo_restores_everything(trial: Trial) -> None:
 @_law(1)
 def pickles_round_trip(trial: Trial) -> None:
     """A pickled game plays on as the original does."""
-    twin = pickle.loads(pickle.dumps(trial.game)) if _can_pickle(trial) else trial.game.copy()
+    twin = pickle.loads(pickle.dumps(trial.game))
     require_same_future(trial, trial.game.copy(), twin, "after pickling")
-
-
-def _can_pickle(trial: Trial) -> bool:
-    """A class made inside a function never pickles, and that is no fault of the game."""
-    return "<locals>" not in type(trial.game.rules).__qualname__
 
 
 @_law(3, "end")

@@ -69,15 +69,17 @@ def test_rules_that_another_process_cannot_import_say_what_went_unchecked():
     class Local(broken.Sound):
         pass
 
-    with pytest.warns(UserWarning, match="same-in-another-process"):
+    with pytest.warns(UserWarning, match="is not checked") as warned:
         check_game(Local)
+    laws = [str(warning.message).split('"')[1] for warning in warned]
+    assert laws == ["pickles-round-trip", "same-in-another-process"]
 
 
 def test_asking_for_no_check_is_an_error():
     with pytest.raises(OptionsError, match='did you mean "games-end"'):
         check_game("clicker", laws=["game-ends"])
     for arguments in ({"laws": []}, {"effort": 0}):
-        with pytest.raises(OptionsError, match="check nothing"):
+        with pytest.raises(OptionsError, match="check nothing|effort must be"):
             check_game("clicker", **arguments)
 
 
