@@ -79,7 +79,7 @@ def test_asking_for_no_check_is_an_error():
     with pytest.raises(OptionsError, match='did you mean "games-end"'):
         check_game("clicker", laws=["game-ends"])
     for arguments in ({"laws": []}, {"effort": 0}):
-        with pytest.raises(OptionsError, match="check nothing|effort must be"):
+        with pytest.raises(OptionsError, match=r"check nothing|effort must be"):
             check_game("clicker", **arguments)
 
 
