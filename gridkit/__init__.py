@@ -10,7 +10,6 @@ Examples:
 from typing import TYPE_CHECKING
 
 from gridkit._board import Board
-from gridkit._choices import Choices, choices
 from gridkit._diff import Change, Diff, Move, Outcome
 from gridkit._errors import (
     BudgetError,
@@ -33,6 +32,7 @@ from gridkit._rules import Rules
 from gridkit._turn import Start, Step, Turn
 
 if TYPE_CHECKING:
+    from gridkit._choices import Choices, choices
     from gridkit._saves import dumps, load, loads, save
 
 __all__ = [
@@ -83,6 +83,8 @@ if not TYPE_CHECKING:
         """Import these on first use, so that `import gridkit` does not pay for them."""
         import importlib
 
+        if name in ("Choices", "choices"):
+            return getattr(importlib.import_module("gridkit._choices"), name)
         if name in ("dumps", "load", "loads", "save"):
             return getattr(importlib.import_module("gridkit._saves"), name)
         if name in ("adapters", "agents", "bulk", "files", "scores", "settings", "testing"):

@@ -150,6 +150,8 @@ class PluginGroup(Generic[T]):
         setattr(specifications, self._hook, specification)
         manager = pluggy.PluginManager(self._group)
         manager.add_hookspecs(specifications)
+        if isinstance(module, types.ModuleType):  # pluggy reads every name, even lazy ones.
+            module = types.SimpleNamespace(**vars(module))
         manager.register(module, name)
         hook = getattr(manager.hook, self._hook)
         if not hook.get_hookimpls():

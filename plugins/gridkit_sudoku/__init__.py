@@ -1,17 +1,21 @@
 """Sudoku from 3x3 to 25x25: the game, a solver, a generator, a grader, hints and files."""
 
+from typing import TYPE_CHECKING
+
 import gridkit
-from gridkit_sudoku._bulk import Solved, generate_many, solve_many
 from gridkit_sudoku._generate import difficulties, generate
 from gridkit_sudoku._grade import Grade, grade
-from gridkit_sudoku._help import Hint, Region, hint, region
 from gridkit_sudoku._moves import Cell, Erase, Mark, Place
 from gridkit_sudoku._providers import Request, hookimpl, providers
 from gridkit_sudoku._puzzle import Puzzle
 from gridkit_sudoku._reading import parse, read
 from gridkit_sudoku._rules import Sudoku
 from gridkit_sudoku._solver import count_solutions, solve
-from gridkit_sudoku._writing import write
+
+if TYPE_CHECKING:
+    from gridkit_sudoku._bulk import Solved, generate_many, solve_many
+    from gridkit_sudoku._help import Hint, Region, hint, region
+    from gridkit_sudoku._writing import write
 
 __all__ = [
     "Cell",
@@ -45,3 +49,17 @@ __all__ = [
 @gridkit.hookimpl
 def gridkit_game() -> type[Sudoku]:
     return Sudoku
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import the rest on first use, so that starting a game does not pay for it."""
+        if name not in __all__:
+            raise AttributeError(f"module 'gridkit_sudoku' has no attribute {name!r}")
+        from gridkit_sudoku import _bulk, _help, _writing
+
+        return globals().setdefault(name, (vars(_bulk) | vars(_help) | vars(_writing))[name])
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -121,7 +121,7 @@ def run():
             f"import gridkit; gridkit.create({name!r})",
             "import attrs, pluggy, importlib.metadata",
         )
-        rounds = [[start_up(code) for code in codes] for _ in range(15)]
+        rounds = [[start_up(code) for code in codes] for _ in range(40)]
         ours, floor = map(min, zip(*rounds, strict=True))
         detail = f"{ours * 1e3:.0f} / {floor * 1e3:.0f} ms"
         report(

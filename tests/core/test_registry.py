@@ -8,7 +8,7 @@ import pytest
 import gridkit
 from gridkit import OptionsError, PluginError, Registry, UnknownGameError
 from tests.core.toys import Puppet
-from tests.helpers import BUNDLED
+from tests.helpers import BUNDLED, run_python
 
 HOOK = "import gridkit\n@gridkit.hookimpl\ndef gridkit_game():\n    "
 GOOD = HOOK + "from tests.core.toys import Puppet; return Puppet"
@@ -129,6 +129,15 @@ def test_a_plugin_is_imported_only_when_asked_for(install):
     assert {"one", "two"} <= set(registry.names())
     gridkit.create("two", registry=registry)
     assert ("plug0" in sys.modules, "plug1" in sys.modules) == (False, True)
+
+
+def test_loading_a_plugin_leaves_its_lazy_names_unloaded():
+    code = """if True:
+        import sys, gridkit, gridkit_sudoku as sudoku
+        gridkit.create("sudoku")
+        print("gridkit_sudoku._help" in sys.modules, end=" ")
+        print("hint" in dir(sudoku), hasattr(sudoku, "hin"))"""
+    assert run_python(code) == "False True False"
 
 
 def test_two_claims_on_a_name_are_reported_and_the_user_chooses(install):
