@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 import gridkit
-from gridkit_sudoku._generate import difficulties, generate
-from gridkit_sudoku._grade import Grade, grade
+from gridkit_sudoku._difficulty import difficulties
+from gridkit_sudoku._generate import generate
 from gridkit_sudoku._moves import Cell, Erase, Mark, Place
 from gridkit_sudoku._providers import Request, hookimpl, providers
 from gridkit_sudoku._puzzle import Puzzle
@@ -14,6 +14,7 @@ from gridkit_sudoku._solver import count_solutions, solve
 
 if TYPE_CHECKING:
     from gridkit_sudoku._bulk import Solved, generate_many, solve_many
+    from gridkit_sudoku._grade import Grade, grade
     from gridkit_sudoku._help import Hint, Region, hint, region
     from gridkit_sudoku._writing import write
 
@@ -57,9 +58,10 @@ if not TYPE_CHECKING:
         """Import the rest on first use, so that starting a game does not pay for it."""
         if name not in __all__:
             raise AttributeError(f"module 'gridkit_sudoku' has no attribute {name!r}")
-        from gridkit_sudoku import _bulk, _help, _writing
+        from gridkit_sudoku import _bulk, _grade, _help, _writing
 
-        return globals().setdefault(name, (vars(_bulk) | vars(_help) | vars(_writing))[name])
+        rest = vars(_bulk) | vars(_grade) | vars(_help) | vars(_writing)
+        return globals().setdefault(name, rest[name])
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from gridkit import BudgetError, Random, as_integer
 from gridkit.bulk import Backend, map_chunks, use_compiled
 from gridkit_sudoku import _digging
-from gridkit_sudoku._generate import check_difficulty, make_puzzle
+from gridkit_sudoku._difficulty import check_difficulty
+from gridkit_sudoku._generate import make_puzzle
 from gridkit_sudoku._geometry import Box, checked_box
 from gridkit_sudoku._puzzle import Puzzle, checked_puzzle, trusted_puzzle
 from gridkit_sudoku._solver import BUDGET, solutions

@@ -6,14 +6,13 @@ import attrs
 
 from gridkit import OptionsError, Random
 from gridkit_sudoku._bits import Bits, bits_for, each_bit
+from gridkit_sudoku._difficulty import difficulty_of
 from gridkit_sudoku._puzzle import Puzzle
 from gridkit_sudoku._solver import BUDGET, count_solutions
 from gridkit_sudoku._techniques import easiest_deduction
 from gridkit_sudoku._techniques.grid import Grid
 from gridkit_sudoku._techniques.singles import easiest_singles
 
-HARDEST = {"easy": 2.3, "medium": 3.0, "hard": 4.4, "expert": 8.9}
-"""The highest rating of each difficulty."""
 BEYOND = 9.0
 
 _WALKS = 4
@@ -77,10 +76,6 @@ def solving_path(bits: Bits, placed: int) -> list[PathStep]:
 
 def rating_of(path: list[PathStep]) -> float:
     return max((step.rating for step in path), default=0.0)
-
-
-def difficulty_of(rating: float) -> str:
-    return next((name for name, top in HARDEST.items() if rating <= top), "beyond")
 
 
 def _effort(bits: Bits, givens: int, path: list[PathStep], random: Random) -> float:

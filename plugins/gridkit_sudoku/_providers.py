@@ -10,9 +10,9 @@ import pluggy
 
 from gridkit import BudgetError, OptionsError, PluginError, Random
 from gridkit.plugins import PluginGroup
+from gridkit_sudoku._difficulty import HARDEST
 from gridkit_sudoku._generate import generate
 from gridkit_sudoku._geometry import Box, checked_box
-from gridkit_sudoku._grade import HARDEST, grade
 from gridkit_sudoku._puzzle import Puzzle
 from gridkit_sudoku._reading import read
 from gridkit_sudoku._solver import prompt_budget
@@ -78,6 +78,8 @@ def provide(name: str, request: Request) -> tuple[Puzzle, str | None, str]:
 
 
 def _difficulty(puzzle: Puzzle) -> str | None:
+    from gridkit_sudoku._grade import grade  # Here, to keep it out of start-up.
+
     try:
         difficulty = grade(puzzle, budget=prompt_budget(puzzle)).difficulty
     except (OptionsError, BudgetError):

@@ -23,9 +23,8 @@ from gridkit import (
     Turn,
     option,
 )
-from gridkit_sudoku._generate import check_difficulty
+from gridkit_sudoku._difficulty import HARDEST, check_difficulty
 from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, size_of
-from gridkit_sudoku._grade import HARDEST
 from gridkit_sudoku._moves import Cell, Erase, Mark, Move, Place, parse_move
 from gridkit_sudoku._play import State, peers, play
 from gridkit_sudoku._providers import Request, provide, provider_option

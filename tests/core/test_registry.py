@@ -135,7 +135,7 @@ def test_loading_a_plugin_leaves_its_lazy_names_unloaded():
     code = """if True:
         import sys, gridkit, gridkit_sudoku as sudoku
         gridkit.create("sudoku")
-        print("gridkit_sudoku._help" in sys.modules, end=" ")
+        print("gridkit_sudoku._techniques" in sys.modules, end=" ")
         print("hint" in dir(sudoku), hasattr(sudoku, "hin"))"""
     assert run_python(code) == "False True False"
 
