@@ -84,12 +84,14 @@ if not TYPE_CHECKING:
         import importlib
 
         if name in ("Choices", "choices"):
-            return getattr(importlib.import_module("gridkit._choices"), name)
-        if name in ("dumps", "load", "loads", "save"):
-            return getattr(importlib.import_module("gridkit._saves"), name)
-        if name in ("adapters", "agents", "bulk", "files", "scores", "settings", "testing"):
+            module = "gridkit._choices"
+        elif name in ("dumps", "load", "loads", "save"):
+            module = "gridkit._saves"
+        elif name in ("adapters", "agents", "bulk", "files", "scores", "settings", "testing"):
             return importlib.import_module(f"gridkit.{name}")
-        raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
+        else:
+            raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
+        return globals().setdefault(name, getattr(importlib.import_module(module), name))
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

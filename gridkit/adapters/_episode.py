@@ -68,8 +68,7 @@ class Episode:
     def _begin(self) -> None:
         self._planes.paint_all(self.game)
         self._clicks: list[Position] = []
-        self._steps = 0
-        self.terminated, self.truncated = self.game.is_over, False
+        self._steps, self._forfeited = 0, False
         self._update_mask()
         self.game.subscribe(self._repaint)
 
@@ -79,7 +78,6 @@ class Episode:
         if self._clicks:
             self._clicks.clear()
             self._planes.show_clicks(())
-        self.terminated = diff._outcome is not None
         self._update_mask()
 
     def _update_mask(self) -> None:
@@ -97,16 +95,23 @@ class Episode:
         self._mask = np.zeros(self._actions, np.int8)
         self._mask[numbers] = 1
 
+    @property
+    def terminated(self) -> bool:
+        return self._forfeited or self.game.is_over
+
+    @property
+    def truncated(self) -> bool:
+        return self._steps == self._max_steps and not self.terminated
+
     def observe(self, player: str) -> tuple[Array, NDArray[np.int8]]:
-        is_to_move = player == self.game.player and not self.terminated
+        is_to_move = player == self.game.player and not self._forfeited
         mask = self._mask.copy() if is_to_move else np.zeros(self._actions, np.int8)
         return self._planes.arrays[player].copy(), mask
 
     def step(self, action: Any) -> tuple[bool, dict[str, float]]:
         """Whether the action was legal, and the rewards that are not 0."""
-        if type(action) is not int or not 0 <= action < self._actions:
-            last = self._actions - 1
-            action = as_integer(action, "an action", low=0, high=last, error=IllegalMoveError)
+        last = self._actions - 1
+        action = as_integer(action, "an action", low=0, high=last, error=IllegalMoveError)
         if self.terminated or self.truncated:
             raise IllegalMoveError("the episode is over; call reset()")
         if is_legal := bool(self._mask[action]):
@@ -115,17 +120,16 @@ class Episode:
         elif self._illegal == "raise":
             raise IllegalMoveError(f"action {action} is masked out now")
         else:
-            self.terminated = self._illegal == "lose"
-            rewards = {self.game.turn.player: -1.0} if self.terminated else {}
+            self._forfeited = self._illegal == "lose"
+            rewards = {self.game.turn.player: -1.0} if self._forfeited else {}
         self._steps += 1
-        self.truncated = self._steps == self._max_steps and not self.terminated
         return is_legal, rewards
 
     def _play(self, move: Any) -> dict[str, float]:
-        before, diff = self.game._turn.score, self.game.play(move)
+        before, diff = self.game.score, self.game.play(move)
         if before is not None and len(self.players) == 1:
             return {self.players[0]: float((diff.score or 0) - before)}
-        if (outcome := diff._outcome) is None or outcome.is_draw:
+        if (outcome := diff.outcome) is None or outcome.is_draw:
             return {}
         return {player: 1.0 if player == outcome.winner else -1.0 for player in self.players}
 

@@ -36,7 +36,7 @@ class Planes:
         if self._first is None or self._first[0] != board:
             self.arrays = {player: np.zeros(self.shape, np.float32) for player in self._players}
             for number, array in enumerate(self.arrays.values(), self._observer):
-                array[..., number : number + 1] = 1
+                array[..., number : number + 1] = 1  # An empty slice, for a solo player.
             for position, cell in board.items():
                 self.paint(position, cell)
             self._first = board.snapshot(), self.arrays

@@ -37,9 +37,9 @@ def size_of(box: Any) -> int:
 
 
 def _as_pair(box: Any) -> Box | None:
-    with contextlib.suppress(TypeError, ValueError):
-        rows, cols = box
-        return as_integer(rows, "rows"), as_integer(cols, "cols")
+    if isinstance(box, tuple | list) and len(box) == 2:
+        with contextlib.suppress(OptionsError):
+            return as_integer(box[0], "rows"), as_integer(box[1], "cols")
     return None
 
 

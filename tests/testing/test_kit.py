@@ -78,9 +78,10 @@ def test_rules_that_another_process_cannot_import_say_what_went_unchecked():
 def test_asking_for_no_check_is_an_error():
     with pytest.raises(OptionsError, match='did you mean "games-end"'):
         check_game("clicker", laws=["game-ends"])
-    for arguments in ({"laws": []}, {"effort": 0}):
-        with pytest.raises(OptionsError, match=r"check nothing|effort must be"):
-            check_game("clicker", **arguments)
+    with pytest.raises(OptionsError, match="check nothing"):
+        check_game("clicker", laws=[])
+    with pytest.raises(OptionsError, match="effort must be an integer from 1"):
+        check_game("clicker", effort=0)
 
 
 @pytest.mark.parametrize("name", ALL_GAMES)

@@ -172,6 +172,7 @@ def test_the_caller_can_state_size_box_or_symbols(read):
         {"symbols": "aA12"},
         {"symbols": "abcd", "size": 9},
         {"box": (9, 9)},
+        {"box": {1, 9}},
         {"size": 1},
     ):
         with pytest.raises(OptionsError):
