@@ -9,6 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from gridkit._arrays.batch_tables import BEGIN, PLAY, SHOW, SKIP, Results, Shared
+from gridkit._arrays.native import native_of
 from gridkit._engine.view import View
 from gridkit._values.errors import OptionsError
 from gridkit._values.random import Random
@@ -19,8 +21,6 @@ from gridkit.adapters._seeds import SPAN, narrowed
 from gridkit.adapters._setup import Setup
 from gridkit.agents import Agent
 from gridkit.bulk import Backend, use_compiled
-from gridkit.compiled._batch_tables import BEGIN, PLAY, SHOW, SKIP, Results, Shared
-from gridkit.compiled._native import native_of
 
 
 class Batch:

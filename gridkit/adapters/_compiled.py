@@ -4,14 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from gridkit._rules.rules import Rules
-from gridkit._rules.secrets import SecretRules
-from gridkit._values.board import Board
-from gridkit._values.errors import PluginError
-from gridkit.adapters._clues import clue_planes
-from gridkit.adapters._setup import Setup
-from gridkit.compiled import State
-from gridkit.compiled._batch_tables import (
+from gridkit._arrays.batch_tables import (
     SHOW,
     SKIP,
     ClickIndex,
@@ -21,7 +14,14 @@ from gridkit.compiled._batch_tables import (
     Shared,
     Slots,
 )
-from gridkit.compiled._native import Native, native_of, plays_as_its_state
+from gridkit._arrays.native import Native, native_of, plays_as_its_state
+from gridkit._rules.rules import Rules
+from gridkit._rules.secrets import SecretRules
+from gridkit._values.board import Board
+from gridkit._values.errors import PluginError
+from gridkit.adapters._clues import clue_planes
+from gridkit.adapters._setup import Setup
+from gridkit.compiled import State
 
 
 def obstacle(setup: Setup) -> str | None:
@@ -96,7 +96,7 @@ class CompiledGames:
         return [by_move.get(move) for move in self._setup.actions.moves]
 
     def step(self, shared: Shared, jobs: Any, actions: Any, results: Results) -> None:
-        from gridkit.compiled._batch_kernel import step
+        from gridkit._jit.batch_kernel import step
 
         given = jobs
         while True:
@@ -111,7 +111,7 @@ class CompiledGames:
 
     def _learn_clicks(self) -> None:
         """Ask the rules for the gestures of actions that the kernel has met for the first time."""
-        from gridkit.compiled._batch_kernel import list_actions
+        from gridkit._jit.batch_kernel import list_actions
 
         slots, native = self._slots, self._native
         for state in slots.states[slots.unknown]:

@@ -7,6 +7,7 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from gridkit._arrays.batch_tables import BEGIN, PLAY, SKIP, Results
 from gridkit._values.errors import IllegalMoveError, OptionsError, quote
 from gridkit._values.integers import as_integer, is_integer
 from gridkit.adapters._batch import Batch
@@ -17,7 +18,6 @@ from gridkit.adapters._seeds import SPAN, checked
 from gridkit.adapters._setup import Setup, as_dict
 from gridkit.agents import Agent
 from gridkit.bulk import Backend
-from gridkit.compiled._batch_tables import BEGIN, PLAY, SKIP, Results
 
 Info = dict[str, Any]
 

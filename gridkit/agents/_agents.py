@@ -4,6 +4,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any, Protocol
 
+from gridkit._arrays import backend as _backend
+from gridkit._arrays.native import native_of
 from gridkit._engine.game import Game
 from gridkit._rules.rules import Rules, Search
 from gridkit._values.diff import MoveT
@@ -16,8 +18,6 @@ from gridkit.agents._positions import Evaluate, blaming_the_rules, guess, legal_
 from gridkit.agents._state_position import is_plain_array_game
 from gridkit.agents._tree_search import TreeSearch
 from gridkit.bulk import Backend, use_compiled
-from gridkit.compiled import _backend
-from gridkit.compiled._native import native_of
 
 if TYPE_CHECKING:
     from gridkit.agents._compiled_search import CompiledSearch

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from gridkit._arrays.native import Native
 from gridkit._engine.game import Game
+from gridkit._jit.search_kernel import NODE, SEARCH, STEP, simulate
 from gridkit.agents._analysis import Analysis, Candidate, best_of, summarize
 from gridkit.agents._limits import slices
 from gridkit.agents._positions import is_scored
 from gridkit.agents._tree_search import ENDLESS_ROLLOUT, EXPLORATION, longest_rollout
-from gridkit.compiled._native import Native
-from gridkit.compiled._search_kernel import NODE, SEARCH, STEP, simulate
 
 _MOST_NODES = (64 << 20) // NODE.itemsize
 _DEEPEST = 1024

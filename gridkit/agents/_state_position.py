@@ -4,15 +4,15 @@ import time
 from collections.abc import Callable, Hashable
 from typing import Any
 
+from gridkit._arrays.grid import Grid
+from gridkit._arrays.machine import Machine, machine_for
+from gridkit._arrays.native import plays_as_its_state
+from gridkit._arrays.state import State
 from gridkit._engine.game import Game
 from gridkit._rules.turn import Turn
 from gridkit._values.outcome import Outcome, payoffs
 from gridkit._values.random import Random
 from gridkit.agents._positions import stuck
-from gridkit.compiled._grid import Grid
-from gridkit.compiled._machine import Machine, machine_for
-from gridkit.compiled._native import plays_as_its_state
-from gridkit.compiled._state import State
 
 _FEW_ACTIONS = 4  # Up to so many, listing the legal actions is as quick as guessing at them.
 

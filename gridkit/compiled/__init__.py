@@ -28,12 +28,12 @@ Examples:
 
 from typing import Any
 
+from gridkit._arrays.backend import set_backend
+from gridkit._arrays.grid import EDGE, EMPTY, PASS, Grid, pair, unpair
+from gridkit._arrays.parts import Groups, Seen, zobrist
+from gridkit._arrays.rules import ArrayRules, NamedMove
+from gridkit._arrays.state import State
 from gridkit._rules.rules import Rules
-from gridkit.compiled._backend import set_backend
-from gridkit.compiled._grid import EDGE, EMPTY, PASS, Grid, pair, unpair
-from gridkit.compiled._parts import Groups, Seen, zobrist
-from gridkit.compiled._rules import ArrayRules, NamedMove
-from gridkit.compiled._state import State
 
 __all__ = [
     "EDGE",
@@ -60,6 +60,6 @@ def compile_rules(rules: Rules[Any, Any]) -> None:
         ImportError: Numba is missing or does not work.
         PluginError: Numba cannot compile the rules. The message names the line at fault.
     """
-    from gridkit.compiled import _native
+    from gridkit._arrays import native as _native
 
     _native.compile_rules(rules)

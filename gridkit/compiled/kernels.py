@@ -4,6 +4,6 @@ Importing this module loads Numba. Keep kernels in a module of their own, and im
 `gridkit.bulk.use_compiled` has said yes.
 """
 
-from gridkit.compiled._numba import bit_count, inline, kernel
+from gridkit._jit.decorators import bit_count, inline, kernel
 
 __all__ = ["bit_count", "inline", "kernel"]

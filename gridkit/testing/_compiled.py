@@ -7,9 +7,9 @@ import contextlib
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from gridkit._arrays.machine import _shared
 from gridkit._values.errors import PluginError
 from gridkit.compiled import compile_rules, set_backend
-from gridkit.compiled._machine import _shared
 from gridkit.testing._examiner import Failure
 from gridkit.testing._laws import COMPILED
 from gridkit.testing._trial import (

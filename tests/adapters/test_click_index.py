@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from gridkit.compiled._batch_tables import END, GOLDEN, UNKNOWN, ClickIndex
+from gridkit._arrays.batch_tables import END, GOLDEN, UNKNOWN, ClickIndex
 
 
 def paths_of(index, action):

@@ -8,6 +8,7 @@ import pytest
 
 import gridkit
 from gridkit import Board, FormatError, Game, IllegalMoveError, OptionsError, Position
+from gridkit._jit.translating.rewrite import rewritten
 from gridkit.compiled import (
     EDGE,
     EMPTY,
@@ -20,7 +21,6 @@ from gridkit.compiled import (
     _machine,
     set_backend,
 )
-from gridkit.compiled._translating.rewrite import rewritten
 from gridkit_connect_four import ConnectFour, Drop
 from tests.compiled.games import random_game, transcript
 from tests.compiled.strangers import STRANGERS, MisereState, Race, Torus, Tour

@@ -10,8 +10,8 @@ import pytest
 
 import gridkit
 from gridkit import Game, IllegalMoveError, OptionsError, Step
+from gridkit._arrays.native import native_of
 from gridkit.compiled import compile_rules, set_backend
-from gridkit.compiled._native import native_of
 from gridkit_connect_four import ConnectFour, Drop
 from tests.compiled.games import random_game, runs_compiled, transcript
 from tests.compiled.strangers import STRANGERS

@@ -9,8 +9,8 @@ import contextlib
 import random
 from collections import Counter
 
+from gridkit._arrays.machine import _shared
 from gridkit.compiled import set_backend
-from gridkit.compiled._machine import _shared
 from gridkit.testing import LAWS
 from gridkit.testing._check import subject_for
 from gridkit.testing._run import Run

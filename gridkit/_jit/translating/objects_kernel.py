@@ -20,8 +20,8 @@ from numba.extending import (
     lower_setattr_generic,
 )
 
-from gridkit.compiled._packing import CODES, Field
-from gridkit.compiled._translating.arrays_kernel import (
+from gridkit._arrays.packing import CODES, Field
+from gridkit._jit.translating.arrays_kernel import (
     WORDS,
     Items,
     implements,
@@ -30,7 +30,7 @@ from gridkit.compiled._translating.arrays_kernel import (
     register_struct,
     word,
 )
-from gridkit.compiled._translating.random_kernel import RANDOM
+from gridkit._jit.translating.random_kernel import RANDOM
 
 _NUMBERS = {"int": types.int64, "bool": types.boolean, "float": types.float64, "fixed": types.int64}
 _RETURNED = {"None": types.none, "int": types.int64, "bool": types.boolean, "float": types.float64}

@@ -11,8 +11,11 @@ from typing import Any
 from numba import types
 from numba.extending import overload
 
-from gridkit.compiled import _parts
-from gridkit.compiled._calls_kernel import (
+from gridkit._arrays import parts as _parts
+from gridkit._arrays.grid import Grid
+from gridkit._arrays.packing import Field, Path
+from gridkit._arrays.state import State
+from gridkit._jit.calls_kernel import (
     BEGIN,
     ENTRY_SIGNATURE,
     IS_LEGAL,
@@ -22,19 +25,16 @@ from gridkit.compiled._calls_kernel import (
     ROOM,
     words,
 )
-from gridkit.compiled._grid import Grid
-from gridkit.compiled._numba import intrinsic, jit
-from gridkit.compiled._numba_fingerprint import fingerprint
-from gridkit.compiled._packing import Field, Path
-from gridkit.compiled._state import State
-from gridkit.compiled._translating import builtins_kernel, random_kernel
-from gridkit.compiled._translating.arrays_kernel import WORDS, make
-from gridkit.compiled._translating.assignments_kernel import CheckingCompiler, check_assignment
-from gridkit.compiled._translating.legal_kernel import new_legal
-from gridkit.compiled._translating.lookup_kernel import Lookup
-from gridkit.compiled._translating.objects_kernel import GridObject, Object
-from gridkit.compiled._translating.random_kernel import below, first_guess, next_guess
-from gridkit.compiled._translating.rewrite import codes_in, rewritten
+from gridkit._jit.decorators import intrinsic, jit
+from gridkit._jit.fingerprint import fingerprint
+from gridkit._jit.translating import builtins_kernel, random_kernel
+from gridkit._jit.translating.arrays_kernel import WORDS, make
+from gridkit._jit.translating.assignments_kernel import CheckingCompiler, check_assignment
+from gridkit._jit.translating.legal_kernel import new_legal
+from gridkit._jit.translating.lookup_kernel import Lookup
+from gridkit._jit.translating.objects_kernel import GridObject, Object
+from gridkit._jit.translating.random_kernel import below, first_guess, next_guess
+from gridkit._jit.translating.rewrite import codes_in, rewritten
 
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"llvmlite", "numba", "numpy"}
 _OPTIONS: dict[str, Any] = {

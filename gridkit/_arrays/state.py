@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
+from gridkit._arrays.grid import EDGE, Grid
+from gridkit._arrays.parts import zobrist
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
-from gridkit.compiled._grid import EDGE, Grid
-from gridkit.compiled._parts import zobrist
 
 
 class State:

@@ -6,8 +6,8 @@ from typing import Any
 from numba import types
 from numba.core import cgutils
 
-from gridkit.compiled._numba import intrinsic
-from gridkit.compiled._translating.arrays_kernel import (
+from gridkit._jit.decorators import intrinsic
+from gridkit._jit.translating.arrays_kernel import (
     INTEGRAL,
     WORDS,
     implements,

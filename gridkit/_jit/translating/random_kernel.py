@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 
-from gridkit.compiled._numba import inline, intrinsic
-from gridkit.compiled._translating.arrays_kernel import (
+from gridkit._jit.decorators import inline, intrinsic
+from gridkit._jit.translating.arrays_kernel import (
     INTEGRAL,
     WORDS,
     implements,

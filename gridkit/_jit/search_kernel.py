@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from gridkit.compiled._calls_kernel import (
+from gridkit._jit.calls_kernel import (
     below,
     is_over,
     list_actions,
@@ -22,7 +22,7 @@ from gridkit.compiled._calls_kernel import (
     result,
     score,
 )
-from gridkit.compiled._numba import inline, jit
+from gridkit._jit.decorators import inline, jit
 
 NODE = np.dtype(
     [

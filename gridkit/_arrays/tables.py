@@ -4,15 +4,15 @@ import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from gridkit._arrays.grid import EDGE
+from gridkit._arrays.packing import Packing, bad_code
+from gridkit._arrays.state import State
 from gridkit._values.board import Board, Change
 from gridkit._values.errors import OptionsError, quote
 from gridkit._values.outcome import Outcome
-from gridkit.compiled._grid import EDGE
-from gridkit.compiled._packing import Packing, bad_code
-from gridkit.compiled._state import State
 
 if TYPE_CHECKING:
-    from gridkit.compiled._rules import ArrayRules
+    from gridkit._arrays.rules import ArrayRules
 
 V = TypeVar("V")
 

@@ -14,8 +14,8 @@ from numba import types
 from numba.core import cgutils, errors, imputils
 from numba.extending import lower_builtin, models, overload, overload_method, register_model
 
-from gridkit.compiled._grid import EDGE
-from gridkit.compiled._numba import F, intrinsic
+from gridkit._arrays.grid import EDGE
+from gridkit._jit.decorators import F, intrinsic
 
 WORDS = types.CPointer(types.int64)
 _BYTE = ir.IntType(8)

@@ -6,6 +6,10 @@ from typing import Any, Generic, TypeVar
 
 import attrs
 
+from gridkit._arrays.grid import PASS, Grid, unpair
+from gridkit._arrays.machine import machine_for
+from gridkit._arrays.nodes import Node
+from gridkit._arrays.state import State
 from gridkit._rules.layout import Layout
 from gridkit._rules.look import Gesture
 from gridkit._rules.rules import Rules
@@ -15,10 +19,6 @@ from gridkit._values.diff import MoveT
 from gridkit._values.errors import IllegalMoveError, quote
 from gridkit._values.position import Position, as_position
 from gridkit._values.random import Random
-from gridkit.compiled._grid import PASS, Grid, unpair
-from gridkit.compiled._machine import machine_for
-from gridkit.compiled._nodes import Node
-from gridkit.compiled._state import State
 
 StateT = TypeVar("StateT", bound=State)
 

@@ -8,13 +8,13 @@ import threading
 from collections.abc import Callable, Hashable
 from typing import Any, NoReturn, TypeVar
 
+from gridkit._arrays.machine import Machine, Played
+from gridkit._arrays.nodes import Node
+from gridkit._arrays.packing import Cells, is_flat
+from gridkit._arrays.parts import Part
+from gridkit._arrays.state import State
+from gridkit._arrays.tables import Memo
 from gridkit._values.random import Random
-from gridkit.compiled._machine import Machine, Played
-from gridkit.compiled._nodes import Node
-from gridkit.compiled._packing import Cells, is_flat
-from gridkit.compiled._parts import Part
-from gridkit.compiled._state import State
-from gridkit.compiled._tables import Memo
 
 T = TypeVar("T")
 Journal = list[tuple[Any, Any, Any]]  # A container, a key, and the value that it had.

@@ -5,8 +5,8 @@ from typing import Any
 
 from numba import types
 
-from gridkit.compiled._numba import bit_count
-from gridkit.compiled._translating.arrays_kernel import INTEGRAL, Items, implements
+from gridkit._jit.decorators import bit_count
+from gridkit._jit.translating.arrays_kernel import INTEGRAL, Items, implements
 
 
 @implements(operator.getitem, Items, types.SliceType)

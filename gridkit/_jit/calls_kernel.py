@@ -12,10 +12,10 @@ import numpy as np
 from numba import types
 from numba.core import cgutils
 
-from gridkit.compiled._numba import inline, intrinsic
-from gridkit.compiled._packing import ENTRY, HAS_SCORE, IS_OVER, PLAYER, PLAYERS, SCORE
-from gridkit.compiled._translating.arrays_kernel import WORDS
-from gridkit.compiled._translating.random_kernel import below
+from gridkit._arrays.packing import ENTRY, HAS_SCORE, IS_OVER, PLAYER, PLAYERS, SCORE
+from gridkit._jit.decorators import inline, intrinsic
+from gridkit._jit.translating.arrays_kernel import WORDS
+from gridkit._jit.translating.random_kernel import below
 
 __all__ = [
     "begin", "below", "is_legal", "is_over", "list_actions", "mark_actions", "mover", "play",

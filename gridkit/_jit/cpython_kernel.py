@@ -7,8 +7,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import NativeValue, box, models, register_model, unbox
 
-from gridkit.compiled._calls_kernel import words
-from gridkit.compiled._numba import inline, intrinsic
+from gridkit._jit.calls_kernel import words
+from gridkit._jit.decorators import inline, intrinsic
 
 _ITEMS = tuple.__basicsize__ // 8  # The word of a tuple at which its items start.
 _LENGTH = object.__basicsize__ // 8

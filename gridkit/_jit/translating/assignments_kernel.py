@@ -5,7 +5,7 @@ from typing import Any
 from numba import types
 from numba.core import compiler, compiler_machinery, errors, ir, typed_passes
 
-from gridkit.compiled._translating.objects_kernel import Object
+from gridkit._jit.translating.objects_kernel import Object
 
 _ACCEPTED = {
     "bool": types.Boolean,

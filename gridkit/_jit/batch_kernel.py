@@ -10,8 +10,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 
-from gridkit.compiled import _calls_kernel as rules
-from gridkit.compiled._batch_tables import (
+from gridkit._arrays.batch_tables import (
     BEGIN,
     END,
     GOLDEN,
@@ -23,7 +22,8 @@ from gridkit.compiled._batch_tables import (
     UNKNOWN,
     UNLISTED,
 )
-from gridkit.compiled._numba import intrinsic, jit
+from gridkit._jit import calls_kernel as rules
+from gridkit._jit.decorators import intrinsic, jit
 
 _kernel = functools.partial(jit, _nrt=False)
 _part = functools.partial(jit, _nrt=False, cache=False, forceinline=True)

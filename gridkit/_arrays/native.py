@@ -3,18 +3,18 @@
 import warnings
 from typing import TYPE_CHECKING, Any
 
+from gridkit._arrays import backend as _backend
+from gridkit._arrays.machine import Machine, machine_for, moves_played
+from gridkit._arrays.packing import CODES, ENTRY, UnpackableError
+from gridkit._arrays.rules import ArrayRules
+from gridkit._jit.translating.faults import fault
 from gridkit._rules.rules import Rules
 from gridkit._rules.turn import Turn
 from gridkit._values.errors import OptionsError, PluginError, quote
 from gridkit.bulk import Backend, use_compiled
-from gridkit.compiled import _backend
-from gridkit.compiled._machine import Machine, machine_for, moves_played
-from gridkit.compiled._packing import CODES, ENTRY, UnpackableError
-from gridkit.compiled._rules import ArrayRules
-from gridkit.compiled._translating.faults import fault
 
 if TYPE_CHECKING:
-    from gridkit.compiled._move_kernel import MoveKernel
+    from gridkit._jit.move_kernel import MoveKernel
 
 # For a state class and its fields: the address of its compiled rules, or why there are none.
 _built: "dict[tuple[type, Any], int | UncompilableError]" = {}
@@ -35,7 +35,7 @@ class Native:
     def __init__(self, machine: Machine) -> None:
         import numpy as np
 
-        from gridkit.compiled._calls_kernel import ROOM
+        from gridkit._jit.calls_kernel import ROOM
 
         self._machine, packing = machine, machine.packing
         fields, program = packing.layout()
@@ -62,7 +62,7 @@ class Native:
         return self._machine.moves[int(action)]
 
     def move_kernel(self) -> "MoveKernel":
-        from gridkit.compiled._move_kernel import MoveKernel
+        from gridkit._jit.move_kernel import MoveKernel
 
         return MoveKernel(self._machine, self)
 
@@ -74,7 +74,7 @@ class Native:
 
 
 def _address(machine: Machine, fields: Any) -> int:
-    from gridkit.compiled._translating.translate_kernel import entry_address
+    from gridkit._jit.translating.translate_kernel import entry_address
 
     key = type(machine.blank), fields
     if key not in _built:

@@ -12,9 +12,9 @@ import struct
 from collections.abc import Hashable, Iterator
 from typing import Any, Literal, NamedTuple
 
-from gridkit.compiled._grid import EDGE, Grid
-from gridkit.compiled._parts import Part
-from gridkit.compiled._state import State
+from gridkit._arrays.grid import EDGE, Grid
+from gridkit._arrays.parts import Part
+from gridkit._arrays.state import State
 
 PLAYER, IS_OVER, SCORE, PLAYERS, HAS_SCORE = range(5)  # Words of a packed state.
 ENTRY, CODES, HEADER = range(3)  # Words of a program: the rules' address; how many cell codes.

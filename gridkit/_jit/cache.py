@@ -16,7 +16,7 @@ from typing import Any
 import numba
 from numba.core import caching, serialize
 
-from gridkit.compiled._numba_fingerprint import fingerprint
+from gridkit._jit.fingerprint import fingerprint
 
 _KEPT = 64  # Files for one function: a general kernel has one for each game.
 _CHECKSUM = hashlib.sha256().digest_size

@@ -6,8 +6,8 @@ from typing import Any, TypeVar, cast
 
 import numba.extending
 
-from gridkit.compiled._numba_cache import DiskCache
-from gridkit.compiled._numba_fingerprint import fingerprint
+from gridkit._jit.cache import DiskCache
+from gridkit._jit.fingerprint import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -13,7 +13,7 @@ from gridkit._rules.rules import Rules
 from gridkit._rules.turn import Turn
 
 if TYPE_CHECKING:
-    from gridkit.compiled._machine import Machine
+    from gridkit._arrays.machine import Machine
 
 
 class Node(SelfMoving):

@@ -7,8 +7,8 @@ from numba import typeof, types
 from numba.core import imputils
 from numba.extending import models, register_model, typeof_impl
 
-from gridkit.compiled._numba import intrinsic
-from gridkit.compiled._translating.arrays_kernel import implements
+from gridkit._jit.decorators import intrinsic
+from gridkit._jit.translating.arrays_kernel import implements
 
 
 class Lookup:

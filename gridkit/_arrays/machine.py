@@ -5,6 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from gridkit._arrays import backend as _backend
+from gridkit._arrays.nodes import LazyStatus, Node
+from gridkit._arrays.packing import UnpackableError
+from gridkit._arrays.state import State
+from gridkit._arrays.tables import Tables
 from gridkit._engine.frames import Frame
 from gridkit._engine.moving import Effect, Mover, by_rules
 from gridkit._rules.rules import Rules
@@ -13,15 +18,10 @@ from gridkit._values.board import Board, Change
 from gridkit._values.cell_limit import check_cells
 from gridkit._values.outcome import Outcome
 from gridkit._values.random import Random
-from gridkit.compiled import _backend
-from gridkit.compiled._nodes import LazyStatus, Node
-from gridkit.compiled._packing import UnpackableError
-from gridkit.compiled._state import State
-from gridkit.compiled._tables import Tables
 
 if TYPE_CHECKING:
-    from gridkit.compiled._native import Native
-    from gridkit.compiled._rules import ArrayRules
+    from gridkit._arrays.native import Native
+    from gridkit._arrays.rules import ArrayRules
 
 T = TypeVar("T")
 Played = tuple[Node, tuple[Change[Any], ...], int | None, Outcome | None]
@@ -90,7 +90,7 @@ class Machine(Tables):
     def root(self, state: State) -> Node:
         machine = self
         if self._is_large:
-            from gridkit.compiled._in_place import InPlaceMachine
+            from gridkit._arrays.in_place import InPlaceMachine
 
             machine = InPlaceMachine(self)
         return Node.root(machine, self.player(state) if self.is_trusted else None, state)
@@ -265,7 +265,7 @@ class Machine(Tables):
             moves_played[kind] = count = moves_played[kind] + 1
             if count <= _backend.MOVES_BEFORE_COMPILING and _backend.chosen == "auto":
                 return None
-            from gridkit.compiled._native import load
+            from gridkit._arrays.native import load
 
             if (native := load(self, "auto")) is None:
                 self._may_compile = False

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numba import types
 
-from gridkit.compiled import _cpython_kernel as py
-from gridkit.compiled._calls_kernel import LIST, PLAY, call, mover, words
-from gridkit.compiled._numba import inline, jit
-from gridkit.compiled._packing import HAS_SCORE, IS_OVER, SCORE
+from gridkit._arrays.packing import HAS_SCORE, IS_OVER, SCORE
+from gridkit._jit import cpython_kernel as py
+from gridkit._jit.calls_kernel import LIST, PLAY, call, mover, words
+from gridkit._jit.decorators import inline, jit
 
 if TYPE_CHECKING:
-    from gridkit.compiled._machine import Machine
-    from gridkit.compiled._native import Native
+    from gridkit._arrays.machine import Machine
+    from gridkit._arrays.native import Native
 
 # The words of `MoveKernel.tables`. A memo's word is followed by a cache of its recent lookups.
 _PROGRAM, _WORDS, _CELLS_START, _CELLS, _ROOM, _NAMES, _NONE, _MOVES = range(8)
