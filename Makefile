@@ -3,6 +3,7 @@ PYTHON ?= python3
 PORT ?= 8000
 ARGS ?=
 
+EXAMPLES := examples/pack examples/players examples/puzzles examples/tic-tac-toe
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
@@ -52,8 +53,8 @@ mutate: .venv/.group-test pack
 	$(INSTALL) --group $*
 	@touch $@
 
-.venv/.pack: .venv/.core examples/pack/pyproject.toml examples/tic-tac-toe/pyproject.toml
-	$(INSTALL) --no-deps --editable examples/pack --editable examples/tic-tac-toe
+.venv/.pack: .venv/.core $(EXAMPLES:%=%/pyproject.toml)
+	$(INSTALL) --no-deps $(EXAMPLES:%=--editable %)
 	@touch $@
 
 .venv/.provider: .venv/.core examples/service-provider/pyproject.toml

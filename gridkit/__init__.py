@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from gridkit._engine.game import Game
 from gridkit._registry.registry import GameInfo, Registry, create, default_registry, games, hookimpl
+from gridkit._rules.hints import ExplainedRules, Hint, HintStep
 from gridkit._rules.layout import Layout, Preset
 from gridkit._rules.look import Gesture, Look
 from gridkit._rules.options import Option, option
@@ -45,11 +46,14 @@ __all__ = [
     "Change",
     "Choices",
     "Diff",
+    "ExplainedRules",
     "FormatError",
     "Game",
     "GameInfo",
     "Gesture",
     "GridkitError",
+    "Hint",
+    "HintStep",
     "IllegalMoveError",
     "Layout",
     "Look",
@@ -87,7 +91,10 @@ __all__ = [
 
 
 if not TYPE_CHECKING:
-    _MODULES = "adapters agents bulk compiled draw files scores settings testing".split()  # noqa: SIM905
+    _MODULES = (
+        "adapters", "agents", "analysis", "bulk", "compiled", "draw", "files", "puzzles", "scores",
+        "settings", "testing",
+    )  # fmt: skip
 
     def __getattr__(name: str) -> object:
         """Import these on first use, so that `import gridkit` does not pay for them."""

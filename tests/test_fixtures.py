@@ -5,8 +5,8 @@ import pytest
 
 import gridkit
 import gridkit_sudoku
-from examples.desktop.shelf import Shelf
 from gridkit.testing import check_playthrough
+from gridkit_play.desktop.shelf import Shelf
 from tests.core.toys import Puppet
 from tests.helpers import FIXTURES, FakeClock
 from tests.record_saves import record

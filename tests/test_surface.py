@@ -56,7 +56,7 @@ CAUGHT_BY_THE_RECORD = {
         "plugins/gridkit_clicker/_rules.py", "high=Board.MAX_SIDE)", "high=999)"
     ),
     "json of a diff: .changes[].before": ("gridkit/_diff.py", '"before": plain', '"was": plain'),
-    "route get /api/scores reply: [].rank": ("examples/service/views.py", '"rank":', '"place":'),
+    "route get /api/scores reply: [].rank": ("examples/players/gridkit_play/service/views.py", '"rank":', '"place":'),
     "gridkit.Look.__eq__": ("gridkit/_look.py", "@attrs.frozen", "@attrs.frozen(eq=False)"),
     "gridkit.Rules gains no member": (
         "gridkit/_rules.py", "    # Views", "    def status(self): ..."
@@ -66,7 +66,7 @@ HARMLESS = [
     ("gridkit/_game.py", "move: MoveT | str)", "move: MoveT | str, quietly: bool = False)"),
     ("plugins/gridkit_clicker/_rules.py", "high=Board.MAX_SIDE**2", "high=None"),
     ("gridkit/_diff.py", '"kind": self._kind,', '"kind": self._kind, "note": 1,'),
-    ("examples/service/views.py", '"rank":', '"note": 1, "rank":'),
+    ("examples/players/gridkit_play/service/views.py", '"rank":', '"note": 1, "rank":'),
 ]
 
 
@@ -86,7 +86,14 @@ def edited(source, folder, edits):
 
 def facts_of(source):
     """The facts of another source tree, which comes before the installed one on the path."""
-    folders = ["", "plugins", "examples/pack", "examples/tic-tac-toe"]
+    folders = [
+        "",
+        "plugins",
+        "examples/pack",
+        "examples/players",
+        "examples/puzzles",
+        "examples/tic-tac-toe",
+    ]
     path = os.pathsep.join(map(str, [*(source / folder for folder in folders), ROOT]))
     code = "import json; from tests.surface import facts; print(json.dumps(facts.current()))"
     return json.loads(run_python(code, cwd=source, env=os.environ | {"PYTHONPATH": path}))

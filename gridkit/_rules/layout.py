@@ -83,6 +83,8 @@ class Layout:
     `ceil(sqrt(count))` spots to a row. A symbol's lower case is the `Gesture.key` for it."""
     help: str = ""
     """A sentence that tells a new player the goal."""
+    rules: str = ""
+    """The rules in full, with the notation, as plain text. A blank line ends a paragraph."""
 
     def __attrs_post_init__(self) -> None:
         check_choice("a grid", self.grid, get_args(Grid))
@@ -105,6 +107,7 @@ class Layout:
             "flipped": list(self.flipped),
             "keypad": list(self.keypad),
             "help": self.help,
+            "rules": self.rules,
         }
         given = {name: value for name, value in fields.items() if value}
         return given if self.coordinates else given | {"coordinates": False}

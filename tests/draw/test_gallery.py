@@ -31,7 +31,7 @@ def test_the_manuals_text_picture_is_up_to_date():
 
 
 def test_drawing_code_names_no_game():
-    examples = gallery.DOCS.parent / "examples/desktop"
+    examples = gallery.DOCS.parent / "examples/players/gridkit_play/desktop"
     files = [*gallery.DOCS.parent.glob("gridkit/draw/*.py"), examples / "canvas.py"]
     for file in [*files, examples / "board_view.py"]:
         code = [line for line in file.read_text("utf-8").splitlines() if ">>>" not in line]

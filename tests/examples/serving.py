@@ -13,9 +13,9 @@ from pathlib import Path
 
 import httpx
 
-from examples.service.api import create_app
-from examples.service.limits import Limits
-from examples.service.server import Server
+from gridkit_play.service.api import create_app
+from gridkit_play.service.limits import Limits
+from gridkit_play.service.server import Server
 
 ROOT = Path(__file__).parents[2]
 

@@ -18,8 +18,8 @@ from tests.helpers import played
 from tests.plugins.sudoku.samples import EASY, HARD
 
 tk = pytest.importorskip("tkinter")
-desktop = pytest.importorskip("examples.desktop.app")
-menus = pytest.importorskip("examples.desktop.menus")
+desktop = pytest.importorskip("gridkit_play.desktop.app")
+menus = pytest.importorskip("gridkit_play.desktop.menus")
 
 
 @pytest.fixture(scope="module")
@@ -187,7 +187,7 @@ def test_the_computer_replies_and_undo_goes_back_to_the_persons_turn(player, gam
 
 def test_slow_work_never_freezes_the_window_and_a_new_game_drops_it(player, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr("examples.desktop.opponent.think", lambda *_: release.wait(60) and "1")
+    monkeypatch.setattr("gridkit_play.desktop.opponent.think", lambda *_: release.wait(60) and "1")
     player.choose("Game", "Against the computer")
     player.choose("New", "Connect Four", "Classic")
     (old := player.game).play("4")

@@ -17,7 +17,7 @@ def quick_computer(monkeypatch):
     """It plays its first legal move. The list has the strength of each."""
     asked = []
     monkeypatch.setattr(
-        "examples.desktop.opponent.think",
+        "gridkit_play.desktop.opponent.think",
         lambda game, strength: asked.append(strength) or game.legal_moves()[0],
     )
     return asked

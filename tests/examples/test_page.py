@@ -10,7 +10,7 @@ import gridkit
 from tests.examples.special import before_a_multi_jump, before_a_pass, lead_up
 
 expect = pytest.importorskip("playwright.sync_api").expect
-hall = pytest.importorskip("examples.service.hall")
+hall = pytest.importorskip("gridkit_play.service.hall")
 notations = pytest.importorskip("tests.examples.serving").notations
 solution_moves = pytest.importorskip("tests.examples.load").solution_moves
 

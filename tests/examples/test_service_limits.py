@@ -13,7 +13,7 @@ import gridkit_sudoku as sudoku
 pytest.importorskip("fastapi")
 pytest.importorskip("httpx")
 
-from examples.service import hall, referee
+from gridkit_play.service import hall, referee
 from tests.examples import duels
 from tests.examples.serving import Client, ServiceProcess, notations, serving
 

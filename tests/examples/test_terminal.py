@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import gridkit
-from examples.terminal.__main__ import main
-from examples.terminal.table import CLEAR
+from gridkit_play.terminal.__main__ import main
+from gridkit_play.terminal.table import CLEAR
 
 
 @pytest.fixture

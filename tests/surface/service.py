@@ -1,5 +1,6 @@
 """The example service's routes: what each takes, and the keys of what it answers."""
 
+import importlib
 import re
 import runpy
 import tempfile
@@ -11,8 +12,12 @@ from tests.surface.json_keys import keys
 def facts(source):
     from fastapi.testclient import TestClient
 
-    from examples.service.api import create_app
-    from examples.service.limits import Limits
+    # Releases 1.0 and 1.1 keep the service elsewhere.
+    service = (
+        "gridkit_play.service" if (source / "examples/players").exists() else "examples.service"
+    )
+    create_app = importlib.import_module(f"{service}.api").create_app
+    limits = importlib.import_module(f"{service}.limits").Limits(rate=1e6)
 
     def note(reply):
         reply.read()
@@ -27,7 +32,7 @@ def facts(source):
                 found.update(keys(f"{route} reply: ", reply.json() if is_json else None))
 
     with tempfile.TemporaryDirectory() as folder:
-        app = create_app(Path(folder), Limits(rate=1e6))
+        app = create_app(Path(folder), limits)
         found = _requests(schema := app.openapi())
         with TestClient(app) as client:
             client.event_hooks = {"response": [note]}

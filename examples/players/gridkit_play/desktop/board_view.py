@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, Protocol
 
 import gridkit
-from examples.hints import Advice
 from gridkit import Position
 from gridkit.draw import Drawing, Figure
 
+from ..hints import Advice
 from .canvas import BoardCanvas, View
 from .panels import Control
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import gridkit
-from examples import hints
 
+from .. import hints
 from . import opponent, wording
 from .board_view import ENTER, BoardView
 from .panels import Control

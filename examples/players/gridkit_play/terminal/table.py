@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import gridkit
-from examples import hints
 from gridkit import draw
 from gridkit.agents import Agent, RandomAgent
+
+from .. import hints
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # The screen, and what has scrolled off it.
 COMMANDS = "Commands: moves, hint, undo, save FILE, help, quit."

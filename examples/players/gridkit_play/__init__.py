@@ -1,0 +1,1 @@
+"""The terminal, the window and the web service, which play any installed gridkit game."""

@@ -1,0 +1,1 @@
+"""Puzzle genres, each written as its rules alone."""
