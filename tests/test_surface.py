@@ -56,7 +56,7 @@ CAUGHT_BY_THE_RECORD = {
         "plugins/gridkit_clicker/_rules.py", "high=Board.MAX_SIDE)", "high=999)"
     ),
     "json of a diff: .changes[].before": ("gridkit/_diff.py", '"before": plain', '"was": plain'),
-    "route get /api/scores reply: [].rank": ("examples/players/gridkit_play/service/views.py", '"rank":', '"place":'),
+    "route get /api/scores reply: [].rank": ("examples/service/views.py", '"rank":', '"place":'),
     "gridkit.Look.__eq__": ("gridkit/_look.py", "@attrs.frozen", "@attrs.frozen(eq=False)"),
     "gridkit.Rules gains no member": (
         "gridkit/_rules.py", "    # Views", "    def status(self): ..."
@@ -66,7 +66,7 @@ HARMLESS = [
     ("gridkit/_game.py", "move: MoveT | str)", "move: MoveT | str, quietly: bool = False)"),
     ("plugins/gridkit_clicker/_rules.py", "high=Board.MAX_SIDE**2", "high=None"),
     ("gridkit/_diff.py", '"kind": self._kind,', '"kind": self._kind, "note": 1,'),
-    ("examples/players/gridkit_play/service/views.py", '"rank":', '"note": 1, "rank":'),
+    ("examples/service/views.py", '"rank":', '"note": 1, "rank":'),
 ]
 
 

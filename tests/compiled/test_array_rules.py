@@ -8,6 +8,7 @@ import pytest
 
 import gridkit
 from gridkit import Board, FormatError, Game, IllegalMoveError, OptionsError, Position
+from gridkit._arrays import machine as _machine
 from gridkit._jit.translating.rewrite import rewritten
 from gridkit.compiled import (
     EDGE,
@@ -18,7 +19,6 @@ from gridkit.compiled import (
     NamedMove,
     Seen,
     State,
-    _machine,
     set_backend,
 )
 from gridkit_connect_four import ConnectFour, Drop
