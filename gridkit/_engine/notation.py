@@ -77,7 +77,7 @@ def _reason_for_text(rules: Rules[Any, Any], turn: Turn[Any], text: str, last: F
     guesses = itertools.chain(
         played,
         rules.all_moves() or (),
-        *(_variations(move, turn, text) for move in one_of_each_type),
+        *(variations(move, turn, text) for move in one_of_each_type),
     )
     wanted = text.strip().casefold()
     for move in itertools.islice(guesses, _MAX_GUESSES):
@@ -87,7 +87,7 @@ def _reason_for_text(rules: Rules[Any, Any], turn: Turn[Any], text: str, last: F
     return None
 
 
-def _variations(move: Any, turn: Turn[Any], text: str) -> Iterator[Any]:
+def variations(move: Any, turn: Turn[Any], text: str) -> Iterator[Any]:
     """`move` with other cells and numbers in its fields."""
     kind: Any = type(move)
     if attrs.has(kind):
@@ -112,3 +112,6 @@ def _variations(move: Any, turn: Turn[Any], text: str) -> Iterator[Any]:
         except Exception:
             continue
         yield guess
+
+
+_variations = variations

@@ -5,7 +5,7 @@ import inspect
 import time
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any
+from typing import Any, TypeAlias
 
 import attrs
 import pluggy
@@ -25,6 +25,9 @@ from gridkit.plugins import PluginGroup
 
 hookimpl = pluggy.HookimplMarker("gridkit")
 """Marks a plugin module's hook, `gridkit_game`, which returns the game's rules class."""
+
+AnyRules: TypeAlias = str | type[Rules[Any, Any]] | Rules[Any, Any]
+"""A game's name, its rules class, or a rules object."""
 
 # No option can have these names. The sets never grow, as a released game may use any other.
 _CREATE_KEYWORDS = {"name", "preset", "seed", "clock", "registry"}
@@ -50,6 +53,7 @@ class GameInfo:
     preset_titles: Mapping[str, str] = attrs.field(kw_only=True, factory=dict, repr=False)
     """What a menu calls each preset: its title, or else its name."""
     _shared: dict[str | None, Rules[Any, Any]] = attrs.field(init=False, factory=dict, repr=False)
+    _given: dict[str, Any] = attrs.field(init=False, factory=dict, repr=False)
 
     def configure(self, /, preset: str | None = None, **options: Any) -> Rules[Any, Any]:
         """The rules for a preset, with `options` on top. It checks them without starting a game."""
@@ -61,7 +65,7 @@ class GameInfo:
         for name in options:
             if name not in fields:
                 raise OptionsError(unknown(f"{self.name} option", name, fields))
-        chosen = {} if preset is None else self.presets[preset]
+        chosen = self._given | dict({} if preset is None else self.presets[preset])
         rules: Rules[Any, Any] = build(self.rules_class, self.name, options, chosen)
         return rules if options else self._shared.setdefault(preset, rules)
 
@@ -81,7 +85,7 @@ class GameInfo:
         return tuple(allowed)
 
 
-def _describe(name: str, rules: Any, distribution: str | None) -> GameInfo:
+def _describe(name: str, rules: Any, distribution: str | None, given: Any = None) -> GameInfo:
     if not (isinstance(rules, type) and issubclass(rules, Rules)):
         raise PluginError(f"{quote(rules)} is no game: it must be a subclass of gridkit.Rules")
     if inspect.isabstract(rules):
@@ -91,7 +95,7 @@ def _describe(name: str, rules: Any, distribution: str | None) -> GameInfo:
         if field in _CREATE_KEYWORDS or field in _RULES_MEMBERS or _hides_method(rules, field):
             raise PluginError(f'an option cannot be called "{field}": gridkit uses that name')
     try:
-        defaults = rules().options
+        defaults = (rules() if given is None else given).options
     except Exception as error:
         raise PluginError(f"{rules.__name__}() needs to work with no options: {error}") from error
     options = {f: attrs.evolve(declared, default=defaults[f]) for f, declared in fields.items()}
@@ -145,6 +149,30 @@ class Registry(PluginGroup[GameInfo]):
 
 default_registry = Registry(discover=True)
 """The installed games, and those that the program has registered."""
+
+
+def game_info(
+    game: AnyRules, registry: Registry | None = None, name: str | None = None
+) -> GameInfo:
+    """What is known of a game given as a name, a rules class or a rules object.
+
+    `Game(info.configure(preset, **options), name=info.name)` then starts it. A rules object's
+    options take the place of the defaults, so `info.configure()` is that object. `name` renames a
+    class or an object.
+    """
+    if isinstance(game, str):
+        return (registry or default_registry).load(game)
+    if isinstance(game, type) and issubclass(game, Rules):
+        return _describe(name or game.name, game, None)
+    if not isinstance(game, Rules):
+        advice = "; pass its .rules" if isinstance(game, Game) else ""
+        raise UnknownGameError(
+            f"a game is given as a name, a rules class or a rules object, not {quote(game)}{advice}"
+        )
+    info = _describe(name or game.name, type(game), None, game)
+    info._given.update({option: getattr(game, option) for option in info.options})
+    info._shared[None] = game
+    return info
 
 
 def games(*, registry: Registry | None = None) -> Mapping[str, GameInfo]:

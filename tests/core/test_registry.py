@@ -7,6 +7,7 @@ import pytest
 
 import gridkit
 from gridkit import OptionsError, PluginError, Registry, UnknownGameError
+from gridkit._registry.registry import game_info
 from tests.core.toys import Puppet
 from tests.helpers import BUNDLED, run_python
 
@@ -219,3 +220,17 @@ def test_every_option_needs_a_default():
 
     with pytest.raises(PluginError, match=r"no options: .*depth"):
         Registry().register(Needy)
+
+
+def test_a_game_may_be_given_as_a_name_a_rules_class_or_a_rules_object():
+    by_name = game_info("connect-four")
+    by_class = game_info(by_name.rules_class)
+    wide = by_name.configure(cols=9)
+    by_object = game_info(wide)
+    assert by_name.name == by_class.name == by_object.name == "connect-four"
+    assert by_class.configure("small") == by_name.configure("small")
+    assert by_object.configure() is wide
+    assert by_object.options["cols"].default == 9
+    assert by_object.configure(rows=4).options == {"cols": 9, "rows": 4, "connect": 4}
+    with pytest.raises(gridkit.UnknownGameError, match=r"pass its \.rules"):
+        game_info(gridkit.create("connect-four"))
