@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from gridkit_sudoku._canonical import canonical
     from gridkit_sudoku._files.reading import parse, read
     from gridkit_sudoku._files.writing import write
-    from gridkit_sudoku._playing.checks import Region, region
-    from gridkit_sudoku._playing.hints import Hint, hint
+    from gridkit_sudoku._playing.checks import Region, hint, region
+    from gridkit_sudoku._playing.hints import Hint
     from gridkit_sudoku._techniques.grade import Grade, grade
     from gridkit_sudoku._techniques.steps import SolutionStep, steps
 
@@ -65,8 +65,8 @@ if not TYPE_CHECKING:
         "_canonical": ("canonical",),
         "_files.reading": ("parse", "read"),
         "_files.writing": ("write",),
-        "_playing.checks": ("Region", "region"),
-        "_playing.hints": ("Hint", "hint"),
+        "_playing.checks": ("Region", "hint", "region"),
+        "_playing.hints": ("Hint",),
         "_techniques.grade": ("Grade", "grade"),
         "_techniques.steps": ("SolutionStep", "steps"),
     }

@@ -1,17 +1,16 @@
-"""Questions about a game in play: its regions, and checks against the solution."""
+"""Questions about a game in play: its regions, its mistakes, and a hint."""
 
-import functools
-import itertools
 from typing import Any
 
 import attrs
 
-from gridkit import Game, OptionsError, Position, as_integer
+from gridkit import Game, IllegalMoveError, OptionsError, Position, as_integer
+from gridkit_sudoku._playing.hints import Hint, hint_on
+from gridkit_sudoku._playing.mistakes import compare
 from gridkit_sudoku._playing.moves import Cell, Move
 from gridkit_sudoku._playing.opening import puzzle_on
 from gridkit_sudoku._playing.rules import Sudoku
-from gridkit_sudoku._puzzle import Puzzle, geometry_of, with_cells
-from gridkit_sudoku._solving.solver import BUDGET, solutions, solve
+from gridkit_sudoku._puzzle import Puzzle, geometry_of
 
 
 @attrs.frozen
@@ -38,7 +37,7 @@ class Region:
 
     def mistakes(self) -> tuple[Position, ...]:
         """The cells whose digits are not the solution's. Asking makes a live game assisted."""
-        wrong, _ = compare(self._game)
+        wrong, _ = compare(self._game.board, puzzle_of(self._game))
         if not self._game.is_over:
             self._game.mark_assisted()
         return tuple(at for at in self.positions if at in wrong)
@@ -65,35 +64,25 @@ def region(
     return Region(game, tuple(positions[cell] for cell in sorted(cells)))
 
 
+def hint(game: Game[Any, Any]) -> Hint:
+    """Point out a wrong digit, or else the easiest next placement. The game becomes assisted.
+
+    It works from the digits alone, never from the player's marks. Unless the puzzle is beyond the
+    techniques, it uses only those that `grade` lists.
+
+    Raises:
+        IllegalMoveError: The game is over.
+    """
+    puzzle = puzzle_of(game)
+    if game.is_over:
+        raise IllegalMoveError("the puzzle is solved, so there is nothing to hint")
+    found = hint_on(game.board, puzzle)
+    game.mark_assisted()
+    return found
+
+
 def puzzle_of(game: Game[Any, Any]) -> Puzzle:
     rules = getattr(game, "rules", None)
     if not isinstance(rules, Sudoku) or rules.puzzle is None:
         raise OptionsError(f"expected a game of sudoku, not {game!r}")
     return puzzle_on(game.board, rules.puzzle)
-
-
-@functools.lru_cache(maxsize=64)
-def only_solution(puzzle: Puzzle) -> Puzzle | None:
-    found = list(itertools.islice(solutions(puzzle, BUDGET), 2))
-    return found[0] if len(found) == 1 else None
-
-
-def compare(game: Game[Any, Any]) -> tuple[list[Position], Puzzle]:
-    """The wrong entries, and a solution that keeps all the others."""
-    puzzle, entries = puzzle_of(game), list(game.board.items())
-    solution = only_solution(puzzle)
-    if solution is None:
-        # With several solutions, an entry is wrong only if none is left that has it.
-        played = tuple(cell.digit or 0 for _, cell in entries)
-        solution = solve(with_cells(puzzle, played))
-    if solution is None:
-        kept, solution = list(puzzle.cells), solve(puzzle)
-        for index, digit in enumerate(played):
-            if digit and not kept[index]:
-                kept[index] = digit
-                better = solve(with_cells(puzzle, tuple(kept)))
-                kept[index], solution = (digit, better) if better else (0, solution)
-    if solution is None:
-        raise OptionsError("the puzzle has no solution")
-    pairs = zip(entries, solution.cells, strict=True)
-    return [at for (at, cell), true in pairs if cell.digit not in (None, true)], solution

@@ -1,13 +1,12 @@
 """Hints: the next placement, with the steps that lead to it."""
 
 import functools
-from typing import Any
 
 import attrs
 
-from gridkit import Game, IllegalMoveError, Position
-from gridkit_sudoku._playing.checks import compare, only_solution, puzzle_of
-from gridkit_sudoku._playing.moves import Erase, Move, Place
+from gridkit import Board, Position
+from gridkit_sudoku._playing.mistakes import compare, only_solution
+from gridkit_sudoku._playing.moves import Cell, Erase, Move, Place
 from gridkit_sudoku._puzzle import Puzzle, with_cells
 from gridkit_sudoku._solving.bits import bits_of, each_bit
 from gridkit_sudoku._techniques import easiest_deduction
@@ -34,24 +33,13 @@ class Hint:
     """What to look for and roughly where, without the cell or the digit."""
 
 
-def hint(game: Game[Any, Any]) -> Hint:
-    """Point out a wrong digit, or else the easiest next placement. The game becomes assisted.
-
-    It works from the digits alone, never from the player's marks. Unless the puzzle is beyond the
-    techniques, it uses only those that `grade` lists.
-
-    Raises:
-        IllegalMoveError: The game is over.
-    """
-    puzzle = puzzle_of(game)
-    if game.is_over:
-        raise IllegalMoveError("the puzzle is solved, so there is nothing to hint")
-    wrong, solution = compare(game)
-    game.mark_assisted()
-    played = with_cells(puzzle, tuple(cell.digit or 0 for _, cell in game.board.items()))
+def hint_on(board: Board[Cell], puzzle: Puzzle) -> Hint:
+    """The hint for an unfinished board, whose givens and rules are those of `puzzle`."""
+    wrong, solution = compare(board, puzzle)
+    played = with_cells(puzzle, tuple(cell.digit or 0 for _, cell in board.items()))
     if wrong:
         at = wrong[0]
-        why = f"The {game.board[at]} in {at.notation} is wrong; erase it."
+        why = f"The {board[at]} in {at.notation} is wrong; erase it."
         step = mistake_step(puzzle, played, at.row * puzzle.size + at.col, why)
         nudge = f"There is a wrong digit in row {at.row + 1}."
         return Hint(Erase(at), why, (at,), "mistake", steps=(step,), nudge=nudge)

@@ -27,6 +27,7 @@ def layout(puzzle: Puzzle) -> Layout:
         col_names=numbers,
         keypad=SYMBOLS[1 : size + 1],
         help=_help(puzzle),
+        rules=_rules(puzzle),
     )
 
 
@@ -40,6 +41,37 @@ def _help(puzzle: Puzzle) -> str:
     return (
         f"Fill the grid so that every {', '.join(units[:-1])} and {units[-1]} holds each of"
         f" 1 to {SYMBOLS[puzzle.size]} once{cages}."
+    )
+
+
+def _rules(puzzle: Puzzle) -> str:
+    size, (high, wide) = puzzle.size, puzzle.box
+    grid = (
+        f"Fill each empty cell of the {size} x {size} grid with a digit from 1 to {size}. The"
+        " digits that are there at the start are givens, and cannot be changed. Every row and every"
+        " column must hold each digit once."
+    )
+    if puzzle.regions:
+        grid += f" So must each of the {size} irregular regions that are outlined."
+    elif 1 not in puzzle.box:
+        grid += f" So must every box of {high} rows by {wide} columns."
+    if puzzle.diagonals:
+        grid += " Each of the two diagonals from corner to corner must also hold each digit once."
+    if puzzle.cages:
+        grid += (
+            " The digits in a cage must all differ, and add up to the number in the corner of"
+            " its first cell."
+        )
+    if size > 9:
+        grid += f" The board shows digits above 9 as letters, with A for 10, up to {SYMBOLS[size]}."
+    return (
+        f"{grid}\n\n"
+        "A digit that breaks a rule may be entered, and is shown as a conflict. You may replace or"
+        " erase your own digits, and note possible digits in an empty cell as pencil marks. You"
+        " win when every cell has a digit and none is in conflict. The game cannot be lost.\n\n"
+        "Rows and columns are counted from 1 at the top left, and digits are written as numbers."
+        ' "r2c3=1" enters 1 in row 2, column 3. "r2c3~1" adds or removes the pencil mark 1.'
+        ' "r2c3=." erases the digit there or, if there is none, the marks.'
     )
 
 

@@ -10,15 +10,17 @@ import attrs
 from gridkit import (
     Board,
     BudgetError,
+    ExplainedRules,
     FormatError,
     Gesture,
+    Hint,
+    HintStep,
     Look,
     Option,
     OptionsError,
     Position,
     Preset,
     Random,
-    Rules,
     Start,
     Step,
     Turn,
@@ -43,7 +45,7 @@ from gridkit_sudoku._solving.solver import BUDGET, prompt_budget, solve
 
 
 @attrs.frozen(init=False)
-class Sudoku(Rules[Cell, Move]):
+class Sudoku(ExplainedRules[Cell, Move]):
     """Sudoku at any size, from a given puzzle or from a provider.
 
     Args:
@@ -194,6 +196,14 @@ class Sudoku(Rules[Cell, Move]):
         solution = _solution(own if any(own.cells) else self._dealt, BUDGET)
         pairs = zip(turn.board.items(), solution.cells if solution else (), strict=False)
         return next((Place(at, true) for (at, cell), true in pairs if cell.digit != true), None)
+
+    def explain(self, turn: Turn[Cell]) -> Hint[Move]:
+        """The steps of `gridkit_sudoku.hint`, after a nudge that leaves the move to be found."""
+        from gridkit_sudoku._playing.hints import hint_on  # Kept out of start-up.
+
+        found = hint_on(turn.board, puzzle_on(turn.board, self._dealt))
+        steps = (HintStep(step.explanation, step.overlay()) for step in found.steps)
+        return Hint(found.move, (HintStep(found.nudge), *steps))
 
     def all_moves(self) -> Sequence[Move]:
         return [move for moves in _moves(self.size) for move in moves]

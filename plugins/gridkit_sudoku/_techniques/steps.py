@@ -81,10 +81,9 @@ class SolutionStep:
     def svg(self, **options: Any) -> str:
         """A picture of the step. `options` are those of `gridkit.draw.svg`."""
         from gridkit import draw
-        from gridkit_sudoku._playing.opening import board_of
-        from gridkit_sudoku._playing.rules import Sudoku
+        from gridkit_sudoku._playing.diagram import Diagram
 
-        game = Game(Sudoku(puzzle=self._givens), board=board_of(self._givens, self.puzzle))
+        game = Game(Diagram(self._givens, self.puzzle))
         return draw.svg(game, **self.overlay() | options)
 
     def _repr_svg_(self) -> str:

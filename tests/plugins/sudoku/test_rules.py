@@ -337,3 +337,19 @@ def test_flags_in_a_killer_agree_with_a_plain_model(seed):
             bool(digit) and cell in wrong for cell, digit in enumerate(digits)
         ]
         assert game.status == {"empty cells": digits.count(None)}
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "named"),
+    [
+        (Puzzle([0] * 36), {"2 rows by 3 columns"}),
+        (Puzzle([0] * 25), set()),
+        (Puzzle([0] * 25, diagonals=True, cages=[(3, [0, 1])]), {"diagonals", "cage"}),
+        (Puzzle([0] * 16, regions="aaabcabbccdbcddd"), {"regions"}),
+        (Puzzle([0] * 121), {"A for 10"}),
+    ],
+)
+def test_the_rules_in_full_name_just_those_that_the_puzzle_has(puzzle, named):
+    text = gridkit.create("sudoku", puzzle=puzzle).layout.rules
+    parts = ("2 rows by 3 columns", "diagonals", "cage", "regions", "A for 10")
+    assert {part for part in parts if part in text} == named

@@ -192,3 +192,16 @@ def test_a_save_of_a_game_that_began_on_such_a_grid_still_opens(monkeypatch):
         patch.setattr("gridkit_sudoku._playing.rules.prompt_budget", lambda puzzle: 0)
         save = gridkit.dumps(played("sudoku", "r1c1=1", puzzle=crowded(16)))
     assert gridkit.loads(save).board[0, 0].digit == 1
+
+
+@pytest.mark.parametrize("wrong", [False, True])
+def test_the_rules_explain_a_hint_with_the_nudge_first(wrong):
+    game = gridkit.create("sudoku", puzzle=HARD)
+    if wrong:
+        game.play(Place((0, 0), sudoku.solve(HARD).cells[0] % 9 + 1))
+    general, own = game.rules.explain(game.turn), sudoku.hint(game)
+    assert (general.move, general.source) == (own.move, "rules")
+    assert [(step.explanation, step.overlay) for step in general.steps] == [
+        (own.nudge, {}),
+        *((step.explanation, step.overlay()) for step in own.steps),
+    ]
