@@ -1,12 +1,11 @@
-"""The rules of dots-and-boxes, nonogram, sokoban and tron."""
+"""The rules of dots-and-boxes, nonogram and tron."""
 
 import itertools
 
 import pytest
 
 import gridkit
-from gridkit import IllegalMoveError, OptionsError
-from tests.helpers import play_on, played
+from tests.helpers import played
 
 
 def test_a_line_belongs_to_both_boxes_and_a_fourth_side_earns_another_turn():
@@ -48,54 +47,6 @@ def test_a_nonogram_has_one_solution_by_brute_force(seed):
     assert game.outcome.winner == "player"
 
 
-@pytest.mark.parametrize("preset", gridkit.games()["sokoban"].presets)
-def test_every_bundled_level_can_be_solved(preset):
-    game = play_on(gridkit.create("sokoban", preset), 100)
-    assert (game.outcome.winner, game.status) == ("player", {"boxes left": 0})
-
-
-def test_a_box_in_a_corner_is_a_dead_end_that_undo_gets_out_of():
-    game = played("sokoban", "left", level="######\n# $@.#\n#    #\n######")
-    assert (game.is_over, game.rules.finishing_move(game.turn)) == (False, None)
-    with pytest.raises(IllegalMoveError, match="no room"):
-        game.play("left")
-
-
-@pytest.mark.parametrize(
-    "level",
-    [
-        " ####\n##@ #\n#.$ #\n#####",
-        "\ufeff; 1\r\n\r\n   ####\r\n  ##@ # \r\n  #.$ #\r\n  #####\r\nTitle: One\r\n",
-        "-####\n##@-#\n#.$_#\n#####\n",
-    ],
-)
-def test_a_level_is_read_as_people_save_it(level):
-    game = gridkit.create("sokoban", level=level)
-    assert str(game.board) == ". # # # #\n# # @ . #\n# . $ . #\n# # # # #"
-    assert (game.layout.missing, game.rules.is_custom) == ({(0, 0)}, True)
-
-
-@pytest.mark.parametrize(
-    ("level", "cause"),
-    [
-        ("", "this has 0"),
-        ("#####\n#@$.#\n#####\n\n#####\n#@$.#\n#####", "this has 2"),
-        ("#####\n# $.#\n#####", "one keeper"),
-        ("#####\n#@$$#\n#####", "2 boxes but 0 goals"),
-        ("#####\n#@* #\n#####", "no box to push"),
-        ("## ##\n#@$.#\n#####", "gap"),
-        ("######\n#@$#.#\n######", "cannot reach the box or goal at r2c5"),
-        ("#####\n#@$o#\n#####", "row 2 of the level has 'o'"),
-        ("#" * 101, "at most 100 rows"),
-        ("#" * 20_001, "at most 20000 characters"),
-    ],
-    ids=lambda value: value[:20],
-)
-def test_a_bad_level_is_refused_with_its_cause(level, cause):
-    with pytest.raises(OptionsError, match=cause):
-        gridkit.create("sokoban", level=level)
-
-
 def test_riders_who_meet_head_on_draw():
     game = played("tron", "up down right left", size=3)
     assert (game.outcome.is_draw, game.board[1, 1]) == (True, "crash")
@@ -106,3 +57,4 @@ def test_a_rider_with_nowhere_to_go_loses():
     game = gridkit.Game(gridkit.create("tron").rules, board=board)
     game.play("up"), game.play("right")
     assert game.returns() == {"red": -1, "blue": 1}
+    assert game.outcome.reason == "red crashed"

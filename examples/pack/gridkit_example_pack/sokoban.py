@@ -1,107 +1,163 @@
-"""Sokoban: the board is no rectangle, and a careless push leaves a level that cannot be solved."""
+"""Sokoban: the board is no rectangle, and a careless push leaves a level that cannot be solved.
+
+A cell's code is what stands there, plus `GOAL` if the cell is a goal.
+"""
 
 import functools
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import attrs
 
-from gridkit import (
-    Board,
-    Gesture,
-    Layout,
-    Look,
-    Outcome,
-    Position,
-    Preset,
-    Random,
-    Rules,
-    Start,
-    Step,
-    Turn,
-    hookimpl,
-    option,
-)
+from gridkit import Board, Gesture, Layout, Look, Position, Preset, Turn, hookimpl, option
+from gridkit.compiled import EMPTY, ArrayRules, Grid, State
 from gridkit_example_pack.arrows import ARROWS, Arrow
-from gridkit_example_pack.xsb import read_level
+from gridkit_example_pack.xsb import check_pieces, levels_in, read_level, write_level
 
 Cell = str | None  # An .xsb symbol, or None for floor.
-State = tuple[Position, frozenset[Position]]  # The keeper and the boxes.
+Cells = frozenset[Position]
 
+CELLS = (None, ".", "$", "*", "@", "+", "#")
+GOAL, BOX, KEEPER = 1, 2, 4
+
+RULES = """\
+You are the keeper of a warehouse. A move takes you one cell up, down, left or right, and is \
+written as that word. You cannot enter a wall. If you walk into a box, you push it one cell, as \
+long as no wall or other box is behind it. You cannot pull a box.
+
+You win with a push that leaves every box on a goal. A box that is stuck does not end the game: \
+undo some moves, or restart."""
 LEVELS = {
     "porch": "#####\n# ..###\n#   $ #\n## $# #\n ## @ #\n  #####",
     "yard": "  ####\n###  #\n#  $ ##\n# #.$ #\n# @ . #\n###  ##\n  ####",
     "cellar": " ######\n##.@  #\n#  #  #\n# .$ ##\n## $  #\n ## $.#\n  #####",
 }
-BARE, GOAL, BOX = 0xF4EFE4, 0xCDE8CF, 0xB9772F
+BARE, GREEN, WOOD = 0xF4EFE4, 0xCDE8CF, 0xB9772F
 LOOKS = {
     None: Look(color=BARE, name="floor"),
     "#": Look(color=0x5B6475, name="wall"),
-    ".": Look(color=GOAL, disc=0x2E7D32, shape="dot", name="goal"),
-    "$": Look(color=BARE, disc=BOX, shape="square", name="box"),
-    "*": Look("\N{CHECK MARK}", color=GOAL, disc=0x2E7D32, shape="square", name="box on a goal"),
+    ".": Look(color=GREEN, disc=0x2E7D32, shape="dot", name="goal"),
+    "$": Look(color=BARE, disc=WOOD, shape="square", name="box"),
+    "*": Look("\N{CHECK MARK}", color=GREEN, disc=0x2E7D32, shape="square", name="box on a goal"),
     "@": Look("@", color=BARE, disc=0x2456B3, name="keeper"),
-    "+": Look("@", color=GOAL, disc=0x2456B3, name="keeper on a goal"),
+    "+": Look("@", color=GREEN, disc=0x2456B3, name="keeper on a goal"),
 }
 MAX_SOLVED = 100_000  # The most positions that `finishing_move` looks at.
 
 
+class SokobanState(State):
+    caches = ("keeper", "boxes_left")
+
+    def __init__(self, board: Board[Cell]) -> None:
+        super().__init__(board.rows, board.cols, players=1)
+        grid = self.grid
+        self.actions = (0, 1, 2, 3)
+        self.steps = (grid.up, grid.down, grid.left, grid.right)
+        for at, cell in board.items():
+            self.cells[grid.index(at)] = CELLS.index(cell)
+        self.keeper = self.boxes_left = 0
+        self.count_pieces()
+        if not any(map(self.is_legal, self.actions)):
+            self.lose()
+
+    def is_legal(self, way: int) -> bool:
+        step = self.steps[way]
+        ahead = self.cells[self.keeper + step]
+        if ahead & ~GOAL == BOX:
+            ahead = self.cells[self.keeper + 2 * step]
+        return ahead & ~GOAL == EMPTY
+
+    def play(self, way: int) -> None:
+        cells, step = self.cells, self.steps[way]
+        cells[self.keeper] &= GOAL
+        self.keeper += step
+        ahead = cells[self.keeper]
+        cells[self.keeper] = ahead & GOAL | KEEPER
+        if ahead & BOX:
+            beyond = cells[self.keeper + step]
+            cells[self.keeper + step] = beyond | BOX
+            self.boxes_left += (ahead & GOAL) - beyond
+            if self.boxes_left == 0:
+                self.win(self.player)
+
+    def count_pieces(self) -> None:
+        self.keeper = next(at for at in self.grid if self.cells[at] & ~GOAL == KEEPER)
+        self.boxes_left = self.cells.count(BOX)
+
+    def load(self) -> None:
+        rows = [self.grid.at(row, 0) for row in range(self.grid.rows)]
+        codes = (self.cells[start : start + self.grid.cols] for start in rows)
+        check_pieces(Board.from_rows([CELLS[code] for code in row] for row in codes))
+        starts_on_goals, self.is_over = self.boxes_left == 0, False
+        self.count_pieces()
+        if self.boxes_left == 0 and not starts_on_goals:
+            self.win(self.player)
+        elif not any(map(self.is_legal, self.actions)):
+            self.lose()
+
+
 @attrs.frozen
-class Sokoban(Rules[Cell, Arrow]):
+class Sokoban(ArrayRules[Cell, Arrow, SokobanState]):
     """A dead end does not end the game: the player sees it, and undoes moves."""
 
     level: str = option(LEVELS["porch"])
+    """The text of a level, or of a collection of them."""
+    number: int = option(1, low=1)
+    """Which level of a collection to play."""
 
     presets: ClassVar = {name: Preset(name.title(), level=text) for name, text in LEVELS.items()}
+    cell_values = CELLS
 
     def __attrs_post_init__(self) -> None:
-        read_level(self.level)
+        read_level(self.level, self.number)
+
+    def deal(self, seed: int) -> Self:
+        if len(levels_in(self.level)) == 1:
+            return self
+        board = read_level(self.level, self.number).board
+        return attrs.evolve(self, level=write_level(board), number=1)
 
     @property
     def is_custom(self) -> bool:
         return self.level not in LEVELS.values()
 
-    def start(self, random: Random) -> Start[Cell]:
-        board, inside = read_level(self.level)
-        keeper = next(at for at in inside if board[at] in ("@", "+"))
-        state = keeper, frozenset(at for at in inside if board[at] in ("$", "*"))
-        layout = Layout(
+    def new_state(self) -> SokobanState:
+        return SokobanState(read_level(self.level, self.number).board)
+
+    def move_for(self, grid: Grid, action: int) -> Arrow:
+        return ARROWS[action]
+
+    def refusal(self, state: SokobanState, move: object) -> str:
+        if not isinstance(move, Arrow) or move not in ARROWS:
+            return "a move is up, down, left or right"
+        ahead = state.cells[state.keeper + state.steps[ARROWS.index(move)]]
+        return "that box has no room to move" if ahead & ~GOAL == BOX else "a wall is in the way"
+
+    def status_of(self, state: SokobanState) -> dict[str, int]:
+        return {"boxes left": state.boxes_left}
+
+    def end_reason(self, state: SokobanState) -> str:
+        can_move = any(map(state.is_legal, state.actions))
+        return "every box is on a goal" if can_move else "the keeper cannot move"
+
+    def board_layout(self) -> Layout:
+        board, inside = read_level(self.level, self.number)
+        return Layout(
             missing=[at for at, cell in board.items() if cell is None and at not in inside],
             coordinates=False,
             help="Push every box onto a goal. Boxes cannot be pulled, so undo if one gets stuck.",
+            rules=RULES,
         )
-        is_stuck = not any(blocker(board, keeper, arrow) is None for arrow in ARROWS)
-        outcome = Outcome(None, "the keeper cannot move") if is_stuck else None
-        return Start(board, state=state, status=self._status(state), outcome=outcome, layout=layout)
-
-    def legal_moves(self, turn: Turn[Cell]) -> list[Arrow]:
-        return [arrow for arrow in ARROWS if blocker(turn.board, turn.state[0], arrow) is None]
-
-    def why_illegal(self, turn: Turn[Cell], move: object) -> str | None:
-        if not isinstance(move, Arrow) or move not in ARROWS:
-            return "a move is up, down, left or right"
-        return blocker(turn.board, turn.state[0], move)
-
-    def apply(self, turn: Turn[Cell], move: Arrow) -> Step[Cell]:
-        (keeper, boxes), goals = turn.state, goals_of(self.level)
-        ahead, beyond = move.after(keeper), move.after(keeper, 2)
-        cells = {keeper: "." if keeper in goals else None, ahead: "+" if ahead in goals else "@"}
-        if ahead not in boxes:
-            return Step(cells, state=(ahead, boxes))
-        cells[beyond] = "*" if beyond in goals else "$"
-        state = ahead, (boxes - {ahead}) | {beyond}
-        won = Outcome(turn.player, "every box is on a goal") if state[1] == goals else None
-        return Step(cells, state=state, status=self._status(state), outcome=won)
-
-    def _status(self, state: State) -> dict[str, int]:
-        return {"boxes left": len(state[1] - goals_of(self.level))}
 
     def finishing_move(self, turn: Turn[Cell]) -> Arrow | None:
         """A step of a shortest solution; `None` at a dead end, or too far from the end."""
-        return ways_home(self.level).get(turn.state)
-
-    def all_moves(self) -> Sequence[Arrow]:
-        return ARROWS
+        inside = read_level(self.level, self.number).inside
+        keeper, boxes, goals = (
+            frozenset(at for at in inside if turn.board[at] in tuple(symbols))
+            for symbols in ("@+", "$*", ".+*")
+        )
+        move = ways_home(inside, goals).get((min(keeper, default=None), boxes))
+        return move if move is None or self.why_illegal(turn, move) is None else None
 
     def features(self, cell: Cell) -> Sequence[float]:
         return [cell is not None and cell in kind for kind in ("#", ".+*", "$*", "@+")]
@@ -113,32 +169,20 @@ class Sokoban(Rules[Cell, Arrow]):
         return [move.gesture]
 
 
-def blocker(board: Board[Cell], keeper: Position, arrow: Arrow) -> str | None:
-    ahead = board[arrow.after(keeper)]
-    if ahead in ("$", "*") and board[arrow.after(keeper, 2)] in ("#", "$", "*"):
-        return "that box has no room to move"
-    return "a wall is in the way" if ahead == "#" else None
-
-
-@functools.lru_cache(maxsize=16)
-def goals_of(level: str) -> frozenset[Position]:
-    board, inside = read_level(level)
-    return frozenset(at for at in inside if board[at] in (".", "+", "*"))
-
-
 @functools.lru_cache(maxsize=4)
-def ways_home(level: str) -> dict[State, Arrow | None]:
-    """The best move in each position that can be solved: a breadth-first search from the end."""
-    inside, goals = read_level(level).inside, goals_of(level)
-    ways: dict[State, Arrow | None] = {(at, goals): None for at in sorted(inside - goals)}
-    queue = list(ways)
-    for keeper, boxes in queue:
+def ways_home(inside: Cells, goals: Cells) -> dict[tuple[Position | None, Cells], Arrow]:
+    """The best move for a keeper and boxes: a breadth-first search back from the last push."""
+    ways: dict[tuple[Position | None, Cells], Arrow] = {}
+    queue = [(at, goals) for at in sorted(inside - goals)]
+    ends = len(queue)
+    for done, (keeper, boxes) in enumerate(queue):
         for arrow in ARROWS:
             behind, ahead = arrow.after(keeper, -1), arrow.after(keeper)
             if behind not in inside or behind in boxes:
                 continue
+            walked = [boxes] if done >= ends else []
             pulled = [(boxes - {ahead}) | {keeper}] if ahead in boxes else []
-            for before in (boxes, *pulled):
+            for before in (*walked, *pulled):
                 if (behind, before) not in ways and len(ways) < MAX_SOLVED:
                     ways[behind, before] = arrow
                     queue.append((behind, before))
