@@ -6,7 +6,7 @@ import pytest
 
 import gridkit
 import gridkit_tic_tac_toe
-from gridkit import Board, Game, IllegalMoveError, OptionsError
+from gridkit import Board, Game, IllegalMoveError, NotationError, OptionsError
 from gridkit_example_pack.checkers import Checkers, Piece
 from gridkit_example_pack.reversi import Reversi
 from gridkit_example_pack.twenty48 import Twenty48
@@ -103,6 +103,21 @@ def test_a_man_is_crowned_and_stops_but_a_king_jumps_on_even_in_a_circle():
     circle = checkers([2], [6, 7, 14, 15], kings=[2])
     assert len(circle.play("2x9x18x11x2")) == 4
     assert circle.outcome.winner == "black"
+
+
+@pytest.mark.parametrize("text", ["1x19", "1X19", " 1 x 19", "1-19"])
+def test_a_jump_may_be_written_by_its_ends(text):
+    assert str(checkers([1, 4], [6, 15, 32]).play(text).move) == "1x10x19"
+
+
+def test_a_short_jump_that_fits_several_paths_lists_them():
+    game = checkers([2], [6, 7, 14, 15])
+    with pytest.raises(NotationError, match="2x18 could be 2x9x18 or 2x11x18"):
+        game.play("2x18")
+    with pytest.raises(IllegalMoveError, match="2x19"):
+        game.play("2x19")
+    circle = checkers([2], [6, 7, 14, 15], kings=[2])
+    assert str(circle.play("2x11x18x2").move) == "2x11x18x9x2"
 
 
 def test_kings_that_shuffle_draw():

@@ -9,17 +9,43 @@ has the first square, a flag for jumps, and three bits a leg: 1 to 4, for the di
         legs     jump  square
 """
 
+import re
 from collections.abc import Iterable, Iterator
 
 import attrs
 
-from gridkit import Board, Gesture, Layout, Look, Position, as_position, hookimpl, option
+from gridkit import (
+    Board,
+    Gesture,
+    Layout,
+    Look,
+    NotationError,
+    Position,
+    Turn,
+    as_position,
+    hookimpl,
+    option,
+)
 from gridkit.compiled import EMPTY, ArrayRules, Grid, State
 from gridkit_example_pack import board_helpers
 
 BLACK, WHITE = 1, 2
 CROWN = 2  # A king's code is its man's plus this.
 SQUARE, JUMP, FIRST_LEG = 0b0111_1111, 0b1000_0000, 0b1_0000_0000
+DARK = [Position(row, col) for row in range(8) for col in range(8) if (row + col) % 2]
+RULES = """\
+These are the English rules. The dark squares are numbered 1 to 32 from the top left. Black \
+starts on 1 to 12 and moves first. A man moves one square diagonally forward, and a king \
+diagonally in any direction. A piece captures by jumping over an enemy piece beside it, in a \
+direction that it can move, to the empty square beyond. If you can capture you must, and the \
+piece must jump on while it can, but you may choose among the captures. A man that reaches the \
+far row becomes a king, and its move ends there.
+
+A player with no move loses. The game is drawn after {draw_after} moves each with no capture and \
+no man moved. There is no draw by repetition.
+
+A move is written 11-15, and a path of jumps 22x15x8. Its ends alone, 22x8, will do if only one \
+path fits them."""
 
 
 class CheckersState(State):
@@ -145,9 +171,24 @@ class Move:
         legs = zip(self.path, self.path[1:], strict=False)
         return [between(a, b) for a, b in legs if abs(a.row - b.row) == 2]
 
+    @property
+    def is_plain(self) -> bool:
+        return len(self.path) == 2 and abs(self.path[0].row - self.path[1].row) == 1
+
+    @property
+    def squares(self) -> list[int]:
+        return [4 * row + col // 2 + 1 for row, col in self.path]
+
+    def fits(self, squares: list[int]) -> bool:
+        """Whether `squares` is this path, perhaps with some of its landings left out."""
+        first, *rest, last = self.squares
+        landings = iter(rest)
+        return (first, last) == (squares[0], squares[-1]) and all(
+            square in landings for square in squares[1:-1]
+        )
+
     def __str__(self) -> str:
-        squares = (str(4 * row + col // 2 + 1) for row, col in self.path)
-        return ("x" if self.captures else "-").join(squares)
+        return ("-" if self.is_plain else "x").join(map(str, self.squares))
 
 
 def between(a: Position, b: Position) -> Position:
@@ -168,14 +209,26 @@ class Checkers(ArrayRules[Cell, Move, CheckersState]):
     def move_for(self, grid: Grid, action: int) -> Move:
         return Move(tuple(map(grid.position, [action & SQUARE, *landings(grid, action)])))
 
+    def parse(self, turn: Turn[Cell], text: str) -> Move:
+        if re.fullmatch(r"\s*[0-9]{1,2}(\s*[-xX]\s*[0-9]{1,2})+\s*", text):
+            squares = [int(number) for number in re.findall("[0-9]+", text)]
+            fitting = [move for move in self.legal_moves(turn) if move.fits(squares)]
+            fitting = [move for move in fitting if move.squares == squares] or fitting
+            if len(fitting) > 1:
+                raise NotationError(f"{text.strip()} could be {' or '.join(map(str, fitting))}")
+            if fitting:
+                return fitting[0]
+            if all(1 <= number <= 32 for number in squares):
+                return Move(tuple(DARK[number - 1] for number in squares))
+        return super().parse(turn, text)
+
     def status_of(self, state: CheckersState) -> dict[str, int | str]:
         black, white = (sum(owns(side, piece) for piece in state.cells) for side in (BLACK, WHITE))
         forced = {"capture": "forced"} if state.must_jump() else {}
         return {"black": black, "white": white, **forced}
 
     def refusal(self, state: CheckersState, move: object) -> str | None:
-        is_plain = isinstance(move, Move) and not move.captures
-        if is_plain and state.must_jump():
+        if isinstance(move, Move) and move.is_plain and state.must_jump():
             return f"{move} is not a legal move now: a capture must be taken"
         return None
 
@@ -185,12 +238,12 @@ class Checkers(ArrayRules[Cell, Move, CheckersState]):
         return f"{self.players[state.player - 1]} cannot move"
 
     def board_layout(self) -> Layout:
-        dark = [(row, col) for row in range(8) for col in range(8) if (row + col) % 2]
         return Layout(
-            corners={at: number for number, at in enumerate(dark, 1)},
+            corners={at: number for number, at in enumerate(DARK, 1)},
             coordinates=False,
             flipped=["black"],
             help="Leave your opponent with no move. Pieces go diagonally. Jumps are forced.",
+            rules=RULES.format(draw_after=self.draw_after),
         )
 
     def features(self, cell: Cell) -> list[bool]:
