@@ -95,10 +95,10 @@ def test_statuses_count_what_players_count():
 
 def test_hex_is_won_by_joining_ones_own_sides():
     game = played("hex", "b1 a1 a2 c1 a3", size=3)
-    assert (game.outcome.winner, game.outcome.reason) == ("black", "joined top and bottom")
+    assert (game.outcome.winner, game.outcome.reason) == ("black", "black joined top and bottom")
     assert game.outcome.positions == ((0, 1), (1, 0), (2, 0))
     assert not played("hex", "a1 a2 b1 a3 c1", size=3).is_over
-    assert Game(Hex(2), board=board("b.", "ww")).outcome.reason == "joined left and right"
+    assert Game(Hex(2), board=board("b.", "ww")).outcome.reason == "white joined left and right"
 
 
 def test_the_swap_mirrors_the_first_stone_and_is_offered_once():
@@ -108,13 +108,17 @@ def test_the_swap_mirrors_the_first_stone_and_is_offered_once():
     assert not played("hex", "c1", size=3).can_play("swap")
 
 
+def test_hex_positions_reached_in_another_order_have_equal_keys():
+    assert played("hex", "a1 c3 b1 c2 a2").key() == played("hex", "a2 c2 b1 c3 a1").key()
+
+
 # Go
 
 
 def test_go_captures_and_refuses_suicide_and_ko():
     game = Game(Go(4), board=board(".bw.", "bw.w", ".bw.", "...."))
     assert len(game.play("c3")) == 2
-    assert game.status == {"black captures": 1, "white captures": 0}
+    assert game.status == {"black captures": 1, "white captures": 0, "komi": "7.5"}
     for move, why in {"b3": "would repeat", "a4": "would be suicide", "b4": "is taken"}.items():
         with pytest.raises(IllegalMoveError, match=f"{move} {why}"):
             game.play(move)
@@ -130,7 +134,25 @@ def test_go_counts_area_with_komi_after_two_passes():
     ]:
         game = Game(Go(5, komi), board=board(*rows))
         assert game.play("pass").status["last move"] == "pass"
-        assert (game.play("pass").outcome.winner, game.outcome.reason) == (winner, reason)
+        assert "every stone counts as alive" in game.status["another pass"]
+        count = f"black: stones 5, territory 5; white: stones 5, territory 9, komi {komi}"
+        assert game.play("pass").outcome.winner == winner
+        assert game.outcome.reason == f"{reason} ({count})"
+
+
+def test_the_simple_ko_rule_forbids_only_the_immediate_recapture():
+    game = Game(Go(4, ko="simple"), board=board(".bw.", "bw.w", ".bw.", "...."))
+    game.play("c3")
+    with pytest.raises(IllegalMoveError, match="ko"):
+        game.play("b3")
+    game.play("d1"), game.play("a1")
+    assert len(game.play("b3")) == 2
+
+
+def test_a_longer_repetition_is_legal_under_the_simple_ko_rule_alone():
+    cycle = "a1 b2 b1 a2 a1 b1"
+    assert played("go", cycle, size=2, ko="simple").can_play("a1")
+    assert not played("go", cycle, size=2).can_play("a1")
 
 
 def test_go_refuses_a_board_with_a_dead_stone():
@@ -146,7 +168,7 @@ def test_breakthrough_captures_only_diagonally_and_is_won_by_the_last_piece_too(
     game = Game(Breakthrough(), board=board(*rows[0], *rows[1], *rows[2]))
     assert list(map(str, game.legal_moves())) == ["d5-c4", "d5-e4"]
     game = Game(Breakthrough(), board=game.board.replace({(4, 3): None}))
-    assert game.play("d5-c4").outcome.reason == "captured every piece"
+    assert game.play("d5-c4").outcome.reason == "black captured every piece"
 
 
 # OpenSpiel
@@ -175,6 +197,7 @@ def would_repeat(game, text):
         ("breakthrough", {}, "breakthrough", 15),
         ("go", {}, "go(board_size=9,komi=7.5)", 6),
         ("go", {"size": 5, "komi": 0.5}, "go(board_size=5,komi=0.5)", 40),
+        ("go", {"size": 5, "komi": 0.5, "ko": "simple"}, "go(board_size=5,komi=0.5)", 40),
     ],
 )
 def test_random_games_agree_with_openspiel_move_by_move(name, options, peer, games):
@@ -187,6 +210,7 @@ def test_random_games_agree_with_openspiel_move_by_move(name, options, peer, gam
             assert ours <= theirs.keys()
             # Its go allows a repetition longer than a ko, and calls it a draw.
             assert all(would_repeat(game, text) for text in theirs.keys() - ours)
+            assert "ko" not in options or ours == theirs.keys()
             assert game.player == game.players[state.current_player()]
             state.apply_action(theirs[str(game.play(choice(game.legal_moves())).move)])
         assert list(game.returns().values()) == state.returns()

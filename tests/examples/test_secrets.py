@@ -111,7 +111,36 @@ def test_a_player_sees_their_own_fleet_and_a_sunk_ship_is_public():
     assert [game.view(seat).board[0, 0] for seat in ("red", "blue", None)] == ["ship", None, None]
     assert (game.board[0, 7], game.board[2, 2]) == ("hit", "miss")
     assert list(game.play("h2")) == [((0, 7), "hit", "sunk"), ((1, 7), None, "sunk")]
-    assert (game.outcome.winner, game.status) == ("red", {"red ships": 1, "blue ships": 0})
+    assert (game.outcome.winner, game.outcome.reason) == ("red", "blue's fleet is sunk")
+    assert game.status == {"red ships": 1, "blue ships": 0, "last shot": "red at h2, sunk"}
+
+
+def test_the_end_shows_the_loser_the_winners_fleet():
+    game = played("battleship", "b1-a1 h1-h2 h1 c3", size=6, ships=1)
+    assert (game.view("blue").board[0, 0], game.status["last shot"]) == (None, "blue at c3, miss")
+    game.play("h2")
+    assert game.view("blue").board[0, 0] == "ship"
+    game.undo()
+    assert game.view("blue").board[0, 0] is None
+
+
+@pytest.mark.parametrize(
+    ("moves", "why"),
+    [
+        ("a1", "first place a ship of length 3 by its ends, such as a1-c1"),
+        ("a1-a4", "a1-a4 has length 4, and the next ship has length 3"),
+        ("a1-b2", "not straight"),
+        ("a5-a7", "not inside red's sea, a1 to f6"),
+        ("a3-a1 a2-b2", "a2-b2 overlaps your ship at a2"),
+        ("a1-a3 b1-b2 h1-h3 i1-i2 c1-c2", "your fleet is placed"),
+        ("a1-a3 b1-b2 h1-h3 i1-i2 c1", "c1 is not in blue's sea, h1 to m6"),
+        ("a1-a3 b1-b2 h1-h3 i1-i2 m6 f6 m6", "m6 was shot at already"),
+    ],
+)
+def test_battleship_says_why_a_move_is_refused(moves, why):
+    *before, last = moves.split()
+    with pytest.raises(gridkit.IllegalMoveError, match=why):
+        played("battleship", before, size=6, ships=2).play(last)
 
 
 @pytest.mark.parametrize(("rows", "cols", "mines"), [(9, 9, 10), (9, 9, 35), (16, 30, 99)])

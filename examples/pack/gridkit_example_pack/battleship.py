@@ -5,6 +5,7 @@ knows. The fleets are in the state, and `private_cells` shows each to its owner.
 """
 
 import functools
+import re
 from collections.abc import Sequence
 from string import ascii_lowercase
 from typing import ClassVar, Literal
@@ -34,6 +35,16 @@ Ship = frozenset[Position]
 Fleets = tuple[frozenset[Ship], ...]
 
 LENGTHS = (5, 4, 3, 3, 2)
+RULES = """\
+Each player has a sea: red's is on the left, and blue's on the right. First red and then blue \
+places a fleet in secret, one ship at a time, with lengths {lengths}. A ship lies across or down, \
+inside its owner's sea. Ships may touch, but not overlap.
+
+Then the players take turns to shoot at one cell of the other sea, red first. Both learn whether \
+the shot is a hit or a miss. A ship is sunk when all its cells are hit, and is then shown whole. \
+The first to sink the other fleet wins.
+
+A ship is written as its two ends, such as a1-a{longest}, and a shot as one cell, such as {shot}."""
 WATER = 0xD6E9F8
 LOOKS = {
     None: Look(color=WATER, name="water"),
@@ -113,6 +124,11 @@ class Battleship(SecretRules[Cell, Move]):
             row_names=range(1, size + 1),
             col_names=["" if c == size else ascii_lowercase[c] for c in range(2 * size + 1)],
             help="Place each ship in your sea by its two ends, then shoot to sink the other fleet.",
+            rules=RULES.format(
+                lengths=", ".join(map(str, self.lengths)),
+                longest=self.lengths[0],
+                shot=square(sea(size, 1)[0]),
+            ),
         )
         board = Board[Cell](size, 2 * size + 1, None)
         return Start(board, state=fleets, status=self._status(board, fleets), layout=layout)
@@ -126,6 +142,48 @@ class Battleship(SecretRules[Cell, Move]):
         ways = berths(self.size, seat, self.lengths[len(fleet)])
         return [place for place, ship in ways.items() if taken.isdisjoint(ship)]
 
+    def parse(self, turn: Turn[Cell], text: str) -> Move:
+        if not re.fullmatch(r"\s*[a-z][1-9][0-9]?(\s*-\s*[a-z][1-9][0-9]?)?\s*", text.lower()):
+            return super().parse(turn, text)
+        squares = re.findall("([a-z])([0-9]+)", text.lower())
+        ends = sorted(Position(int(row) - 1, ord(col) - ord("a")) for col, row in squares)
+        return Place(*ends) if len(ends) == 2 else Shoot(*ends)
+
+    def why_illegal(self, turn: Turn[Cell], move: object) -> str | None:
+        seat = self.players.index(turn.player)
+        fleet = turn.state[seat]
+        if not isinstance(move, Move):
+            return super().why_illegal(turn, move)
+        if len(fleet) < self.ships:
+            return self._why_not_placed(seat, fleet, move)
+        if isinstance(move, Place):
+            return f"your fleet is placed; shoot at one cell of {self._name_sea(1 - seat)}"
+        if move.position not in sea(self.size, 1 - seat):
+            return f"{move} is not in {self._name_sea(1 - seat)}"
+        return None if turn.board[move.position] is None else f"{move} was shot at already"
+
+    def _why_not_placed(self, seat: int, fleet: frozenset[Ship], move: Move) -> str | None:
+        length = self.lengths[len(fleet)]
+        ways = berths(self.size, seat, length)
+        if isinstance(move, Shoot):
+            return f"first place a ship of length {length} by its ends, such as {next(iter(ways))}"
+        if not {move.bow, move.stern} <= set(sea(self.size, seat)):
+            return f"{move} is not inside {self._name_sea(seat)}"
+        down, across = move.stern.row - move.bow.row, move.stern.col - move.bow.col
+        if down and across:
+            return f"{move} is not straight: a ship lies across or down"
+        if down + across < 0:
+            return f"a Place has its top or left end first: {Place(move.stern, move.bow)}"
+        if move not in ways:
+            return f"{move} has length {down + across + 1}, and the next ship has length {length}"
+        if shared := ways[move] & frozenset[Position]().union(*fleet):
+            return f"{move} overlaps your ship at {square(min(shared))}"
+        return None
+
+    def _name_sea(self, seat: int) -> str:
+        cells = sea(self.size, seat)
+        return f"{self.players[seat]}'s sea, {square(cells[0])} to {square(cells[-1])}"
+
     def apply(self, turn: Turn[Cell], move: Move) -> Step[Cell]:
         seat = self.players.index(turn.player)
         if isinstance(move, Place):
@@ -134,10 +192,15 @@ class Battleship(SecretRules[Cell, Move]):
         afloat = self._afloat(board, turn.state[1 - seat])
         ship = next((ship for ship in afloat if at in ship), None)
         if ship is None or any(board[part] is None for part in ship - {at}):
-            return Step({at: "hit" if ship else "miss"}, player=enemy, reveals=True)
-        cells: dict[Position, Cell] = dict.fromkeys(sorted(ship), "sunk")
-        status = self._status(board.replace(cells), turn.state)
-        won = Outcome(turn.player, "the fleet is sunk") if len(afloat) == 1 else None
+            cells: dict[Position, Cell] = {at: "hit" if ship else "miss"}
+        else:
+            cells = dict.fromkeys(sorted(ship), "sunk")
+        counts = self._status(board.replace(cells), turn.state)
+        status: dict[str, int | str] = {
+            **counts,
+            "last shot": f"{turn.player} at {move}, {cells[at]}",
+        }
+        won = None if counts[f"{enemy} ships"] else Outcome(turn.player, f"{enemy}'s fleet is sunk")
         return Step(cells, player=enemy, status=status, outcome=won, reveals=True)
 
     def _place(self, turn: Turn[Cell], seat: int, move: Place) -> Step[Cell]:
@@ -159,8 +222,10 @@ class Battleship(SecretRules[Cell, Move]):
         return {f"{player} ships": len(self._afloat(board, fleet)) for player, fleet in pairs}
 
     def private_cells(self, turn: Turn[Cell], player: str) -> dict[Position, Cell]:
-        fleet = turn.state[self.players.index(player)]
-        return {at: "ship" for ship in fleet for at in ship if turn.board[at] is None}
+        """A player's own fleet, and once the game is over the other one too."""
+        fleets = turn.state if turn.player is None else [turn.state[self.players.index(player)]]
+        ships = (ship for fleet in fleets for ship in fleet)
+        return {at: "ship" for ship in ships for at in ship if turn.board[at] is None}
 
     def private_status(self, turn: Turn[Cell], player: str) -> dict[str, int]:
         placed = len(turn.state[self.players.index(player)])

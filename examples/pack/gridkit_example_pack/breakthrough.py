@@ -8,6 +8,13 @@ from gridkit.compiled import EMPTY, ArrayRules, NamedMove, State, pair, unpair
 BLACK, WHITE = 1, 2
 SIZE = 8
 DISCS = {"black": 0x22242A, "white": 0xFBF7EE}
+RULES = """\
+Black starts on rows 7 and 8, white on rows 1 and 2, and black moves first. A piece moves one \
+square forward, straight or diagonally, to an empty square. It may also move diagonally forward \
+onto an enemy piece, which is captured. Capturing is never forced. The first to reach the far row \
+wins, and so does a player who captures every enemy piece.
+
+A move is written as its two squares, such as b7-b6."""
 
 
 class BreakthroughState(State):
@@ -47,10 +54,13 @@ class Breakthrough(ArrayRules[str | None, NamedMove, BreakthroughState]):
 
     def board_layout(self) -> Layout:
         goal = "Reach the far row. A piece moves one square forward, and captures diagonally."
-        return Layout(col_names="abcdefgh", row_names="87654321", flipped=["black"], help=goal)
+        return Layout(
+            col_names="abcdefgh", row_names="87654321", flipped=["black"], help=goal, rules=RULES
+        )
 
     def end_reason(self, state: BreakthroughState) -> str:
-        return "broke through" if state.player in state.cells else "captured every piece"
+        how = "broke through" if state.player in state.cells else "captured every piece"
+        return f"{self.players[state.opponent - 1]} {how}"
 
     def look(self, position: Position, cell: str | None) -> Look:
         square = 0x8A6244 if (position.row + position.col) % 2 else 0xD9BF94

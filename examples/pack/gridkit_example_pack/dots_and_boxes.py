@@ -35,7 +35,17 @@ SIDES: dict[Side, tuple[int, int, Side, str]] = {
     "left": (0, -1, "right", "a"),
 }
 COLORS = {"red": 0xF6B8B2, "blue": 0xAFCBF5, "green": 0xB4E0B9, "yellow": 0xFBE69E}
-LAYOUT = Layout(grid="dots", help="Draw lines; the fourth side of a box wins it, and another turn.")
+LAYOUT = Layout(
+    grid="dots",
+    help="Draw lines; the fourth side of a box wins it, and another turn.",
+    rules="""\
+The players take turns to draw one side of a box. Whoever draws a box's fourth side wins that box, \
+and must move again. One line can win two boxes. When every line is drawn, the players are ranked \
+by their boxes, and those with equal numbers share a place.
+
+A move is a box's row and column, then its side: top, right, bottom or left, such as "r2c3 top". A \
+line between two boxes can be named from either.""",
+)
 
 
 @attrs.frozen

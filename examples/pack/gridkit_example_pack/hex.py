@@ -12,14 +12,26 @@ BLACK, WHITE = 1, 2
 SWAP = -1
 TOP, BOTTOM, LEFT, RIGHT = range(4)  # These lie in the border, so they can stand for the sides.
 STONES = {"black": 0x1B1D22, "white": 0xF7F7F2}
+RULES = """\
+Black and white take turns to put a stone on any empty hexagon. Black moves first. Stones never \
+move. Black wins by joining the top and bottom with a chain of black stones, and white by joining \
+the left and right. There are no draws.
+
+A move is a column letter and a row number, such as c2, and a1 is the top left. Each row lies half \
+a cell to the right of the row above, so c2 touches b2, d2, c1, d1, b3 and c3."""
+SWAP_RULE = """\
+White may answer the first move with "swap". That replaces black's stone with a white one, \
+mirrored in the long diagonal from a1."""
 
 
 class HexState(State):
+    caches = ("chains",)
+
     def __init__(self, size: int, swap: bool) -> None:
         super().__init__(size, size)
         self.actions = (*self.grid, SWAP) if swap else tuple(self.grid)
         self.chains = Groups(len(self.cells))
-        self.moves = 0
+        self.moves = 0  # Counted up to 2, as only the second move can be a swap.
 
     def is_legal(self, at: int) -> bool:
         return self.moves == 1 if at == SWAP else self.cells[at] == EMPTY
@@ -32,7 +44,7 @@ class HexState(State):
             at = self.grid.at(self.grid.col(first), self.grid.row(first))
         self.cells[at] = self.player
         self.link(at)
-        self.moves += 1
+        self.moves = min(self.moves + 1, 2)
         self.end_turn()
 
     def link(self, at: int) -> None:
@@ -54,7 +66,7 @@ class HexState(State):
         stones = [at for at in self.grid if self.cells[at] != EMPTY]
         for at in stones:
             self.link(at)
-        self.moves = max(len(stones), 2 * (WHITE in self.cells))
+        self.moves = 2 if WHITE in self.cells else min(len(stones), 2)
         self.player = WHITE if self.cells.count(BLACK) > self.cells.count(WHITE) else BLACK
 
 
@@ -74,7 +86,9 @@ class Hex(ArrayRules[str | None, NamedMove, HexState]):
         return NamedMove("swap") if action == SWAP else super().move_for(grid, action)
 
     def end_reason(self, state: HexState) -> str:
-        return "joined top and bottom" if state.opponent == BLACK else "joined left and right"
+        if state.chains.connected(TOP, BOTTOM):
+            return "black joined top and bottom"
+        return "white joined left and right"
 
     def end_cells(self, state: HexState) -> list[int]:
         side = TOP if state.chains.connected(TOP, BOTTOM) else LEFT
@@ -88,6 +102,7 @@ class Hex(ArrayRules[str | None, NamedMove, HexState]):
             col_names=string.ascii_lowercase[: self.size],
             row_names=range(1, self.size + 1),
             help="Join your two sides with a chain of stones.",
+            rules=f"{RULES}\n\n{SWAP_RULE}" if self.swap else RULES,
         )
 
     def look(self, position: Position, cell: str | None) -> Look:

@@ -29,7 +29,16 @@ Cell = int | Literal["F", "*"] | None  # A count of mines, a flag, a mine, or st
 
 MINE: Cell = "*"
 INKS = (0, 0x2456B3, 0x2E7D32, 0xC62828, 0x4527A0, 0x8D3B1B, 0x00838F, 0x1C2333, 0x667085)
-LAYOUT = Layout(help="Open every cell that has no mine. A number counts the mines around it.")
+LAYOUT = Layout(
+    help="Open every cell that has no mine. A number counts the mines around it.",
+    rules="""\
+Mines lie under some of the covered cells. Open every other cell to win. If you open a mine, you \
+lose. An open cell shows how many of the eight cells around it have mines, and if none has, they \
+open too. The first cell that you open is safe, and so are those around it if there is room.
+
+To open a cell, write its row and column, such as r2c3. "flag r2c3" puts a flag on a covered cell, \
+or takes it off. A flag is only a note, but you cannot open a cell while it has one.""",
+)
 
 
 @attrs.frozen

@@ -12,6 +12,14 @@ Cell = str | None
 
 BLACK, WHITE = 1, 2
 DISCS = {"black": 0x1B1D22, "white": 0xF7F7F2}
+RULES = """\
+Black and white take turns to put a disc on an empty square. Black moves first. The new disc must \
+trap an unbroken line of enemy discs between itself and another disc of its colour: across, down \
+or diagonally. Every line that it traps is flipped to its colour. A player with no such move must \
+pass, and may not pass otherwise. When neither can place a disc, the player with more discs wins, \
+and equal numbers draw.
+
+A move is a column letter and a row number, such as d3, or "pass". a1 is the top left."""
 
 
 class ReversiState(State):
@@ -106,6 +114,7 @@ class Reversi(ArrayRules[Cell, Move, ReversiState]):
             col_names="abcdefghij"[: self.size],
             row_names=range(1, self.size + 1),
             help="Trap lines of your opponent's discs to flip them. The most discs win.",
+            rules=RULES,
         )
 
     def look(self, position: Position, cell: Cell) -> Look:

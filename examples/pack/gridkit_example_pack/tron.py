@@ -36,7 +36,14 @@ LOOKS = {
     "crash": Look(color=0xFFE08A, disc=0x1C2333, shape="cross", name="crash"),
 }
 GOAL = "Steer at the same time as the other rider, and be the last to crash."
-LAYOUT = Layout(coordinates=False, help=GOAL)
+RULES = """\
+In each round both riders choose a direction in secret, and then move one cell at the same time. A \
+move is written up, down, left or right. Each rider leaves a wall on the cell behind it.
+
+A rider crashes by going off the board, or into a wall or the other rider's cell, and may do so \
+only when there is nowhere else to go. Both crash if they enter the same cell. A rider who crashes \
+alone loses. If both crash in one round, the game is a draw."""
+LAYOUT = Layout(coordinates=False, help=GOAL, rules=RULES)
 
 
 @attrs.frozen
@@ -82,7 +89,8 @@ class Tron(SimultaneousRules[Cell, Arrow]):
         if len(riding) == 2:
             return Step(cells, state=tuple(ahead))
         if riding:
-            return Step(cells, outcome=Outcome(riding[0], "the other rider crashed"))
+            (loser,) = set(self.players) - set(riding)
+            return Step(cells, outcome=Outcome(riding[0], f"{loser} crashed"))
         return Step(cells, outcome=Outcome.draw("both riders crashed"))
 
     def all_moves(self) -> Sequence[Arrow]:

@@ -20,6 +20,13 @@ COLORS = (
     0xD5D9E2, 0xF1F4FA, 0xDCE8FA, 0xA9CBF5, 0x74A9EC, 0x3F7FDB, 0x2456B3, 0x7BD0B0, 0x3DB58C,
     0xF6D365, 0xF5A742, 0xE8663D,
 )  # fmt: skip
+RULES = """\
+A move slides every tile as far as it can go, and is written up, down, left or right. It must \
+change the board. Two equal tiles that meet merge into their sum, which is added to the score. The \
+pair nearest the wall merges first, and a tile merges only once in a move.
+
+After each move a new tile appears on a random empty cell: a 2, or one time in ten a 4. You win by \
+making a tile of {goal}, and lose when no tile can move."""
 
 
 class Twenty48State(State):
@@ -127,7 +134,7 @@ class Twenty48(ArrayRules[Cell, Slide, Twenty48State]):
 
     def board_layout(self) -> Layout:
         goal = f"Slide the tiles. Equal ones merge; make {self.goal} to win."
-        return Layout(coordinates=False, help=goal)
+        return Layout(coordinates=False, help=goal, rules=RULES.format(goal=self.goal))
 
     def features(self, cell: Cell) -> Sequence[float]:
         return [cell == 2**power for power in range(1, self.goal.bit_length())]
