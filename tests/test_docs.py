@@ -19,6 +19,25 @@ def blocks(page):
     "page", [p for p in PAGES if "```python" in p.read_text()], ids=lambda p: p.name
 )
 def test_every_python_example_runs(page, tmp_path):
+    run_examples(page, tmp_path)
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="not a git clone")
+@pytest.mark.parametrize("release", ["1.0", "1.1"])
+def test_the_examples_of_a_released_manual_run_unchanged(release, tmp_path):
+    pytest.importorskip("griffe")
+    from tests.surface import records, signatures
+
+    old = signatures.extract(records.commit_of(release), tmp_path / "old", ["README.md", "docs"])
+    pages = [page for page in sorted(old.glob("**/*.md")) if "```python" in page.read_text()]
+    assert len(pages) > 5
+    for number, page in enumerate(pages):
+        (folder := tmp_path / f"{number}-{page.stem}").mkdir()
+        run_examples(page, folder)
+
+
+def run_examples(page, tmp_path):
     """A block with a title is a file. The others make one script; test_packaging does the rest."""
     script = []
     for language, title, text in blocks(page):

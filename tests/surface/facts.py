@@ -11,7 +11,9 @@ from tests.surface import public_modules, service
 from tests.surface.json_keys import keys
 
 SOURCE = Path(gridkit.__file__).parents[1]
-DISTRIBUTIONS = {"gridkit-games", "gridkit-example-pack", "gridkit-tic-tac-toe"}
+DISTRIBUTIONS = {
+    "gridkit-games", "gridkit-example-pack", "gridkit-example-puzzles", "gridkit-tic-tac-toe",
+}  # fmt: skip
 SPECIAL = {
     f"__{name}__"
     for name in "bool call contains enter eq getitem hash iter len lt setitem str".split()  # noqa: SIM905
@@ -120,10 +122,16 @@ def _json_forms(name):
     return facts | keys("json of a save: ", json.loads(gridkit.dumps(game)))
 
 
+def _command(file):
+    """The program that a file belongs to: a script, a folder of examples, or one of the players."""
+    folders = [part for part in file.relative_to(SOURCE).parts[1:] if part != "players"]
+    return folders[folders[0] == "gridkit_play"]
+
+
 def flags():
     files = [*SOURCE.glob("plugins/pytest_gridkit/*.py"), *SOURCE.glob("examples/**/*.py")]
     return {
-        f"flag {file.relative_to(SOURCE).parts[1]} {flag}": "exists"
+        f"flag {_command(file)} {flag}": "exists"
         for file in files
         for call in re.findall(r'add_?(?:argument|option)\(((?:\s*"-[\w-]+",?)+)', file.read_text())
         for flag in re.findall(r'"(.+?)"', call)

@@ -13,10 +13,10 @@ def git(*arguments):
     return done.stdout.strip()
 
 
-def extract(commit, folder):
+def extract(commit, folder, paths=("gridkit", "plugins", "examples")):
     """Write the source of a commit into `folder`."""
     folder.mkdir()
-    git("archive", "--output", folder / "tar", commit, "gridkit", "plugins", "examples")
+    git("archive", "--output", folder / "tar", commit, *paths)
     subprocess.run(["tar", "-xf", "tar"], cwd=folder, check=True)
     return folder
 
