@@ -1,66 +1,21 @@
 """What a plugin needs for heavy work: spreading it over workers, and choosing a back end."""
 
-import functools
-import importlib.util
 import itertools
 import os
-import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from gridkit._values.errors import OptionsError, missing_extra, quote
+from gridkit._backend.policy import Backend, Kernels, use_compiled
 from gridkit._values.integers import as_integer
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
-__all__ = ["Backend", "map_chunks", "use_compiled"]
+__all__ = ["Backend", "Kernels", "map_chunks", "use_compiled"]
 
 T = TypeVar("T")
 R = TypeVar("R")
-
-Backend = Literal["auto", "python", "compiled"]
-"""Pure Python, Numba kernels (the `fast` extra), or whichever suits the size of the job."""
-
-
-def use_compiled(backend: Backend, *, worthwhile: bool) -> bool:
-    """Whether to run a job on compiled kernels. Numba is loaded only if the job is to use it.
-
-    `"auto"` says yes if Numba works and the job is `worthwhile`: large enough to repay the loading,
-    or its kernels are loaded already. If Numba is installed but does not work, `"auto"` says no,
-    with one warning for the process.
-
-    Raises:
-        ImportError: The back end is `"compiled"`, and Numba is missing or does not work.
-    """
-    if backend not in ("auto", "python", "compiled"):
-        raise OptionsError(f'backend must be "auto", "python" or "compiled", not {quote(backend)}')
-    if backend == "python" or (backend == "auto" and not worthwhile):
-        return False
-    if importlib.util.find_spec("numba") is None:
-        if backend == "compiled":
-            raise missing_extra('backend="compiled"', "fast")
-        return False
-    if fault := _numba_fault():
-        if backend == "compiled":
-            raise ImportError(f'backend="compiled" needs Numba, but {fault}')
-        _warn_once(f"gridkit is using pure Python in place of Numba, because {fault}")
-    return not fault
-
-
-@functools.cache
-def _numba_fault() -> str | None:
-    try:
-        is_disabled = importlib.import_module("numba").config.DISABLE_JIT
-    except Exception as error:  # A mismatched NumPy or LLVM fails in many ways.
-        return f"importing it failed ({type(error).__name__}: {error})"
-    return "NUMBA_DISABLE_JIT is set" if is_disabled else None
-
-
-@functools.cache
-def _warn_once(message: str) -> None:
-    warnings.warn(message, RuntimeWarning, stacklevel=3)
 
 
 def map_chunks(

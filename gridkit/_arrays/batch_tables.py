@@ -1,4 +1,4 @@
-"""The arrays that `_batch_kernel` reads and writes. Each game of a batch has a slot in them."""
+"""The arrays that `_jit.batch_kernel` reads and writes. Each game of a batch has a slot in them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -129,6 +129,20 @@ class Slots(NamedTuple):
     """Whether the slot has a legal action that the index lacks."""
     legal: Any
     """Room to list one game's actions."""
+
+    @staticmethod
+    def blank(count: int, words: int, offers: int, most_actions: int) -> "Slots":
+        return Slots(
+            states=np.zeros((count, words), np.int64),
+            randoms=np.zeros((count, 1), np.uint64),
+            steps=np.zeros(count, np.int64),
+            forfeited=np.zeros(count, np.bool_),
+            offers=np.zeros((count, offers), np.int64),
+            clicks=np.zeros((count, 0), np.int64),
+            click_counts=np.zeros(count, np.int64),
+            unknown=np.zeros(count, np.bool_),
+            legal=np.zeros(most_actions, np.int64),
+        )
 
 
 class Results(NamedTuple):

@@ -1,15 +1,15 @@
 """Runs one rules object's `State` for the engine: as Python at first, and later compiled."""
 
 import functools
-from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from gridkit._arrays import backend as _backend
 from gridkit._arrays.nodes import LazyStatus, Node
 from gridkit._arrays.packing import UnpackableError
+from gridkit._arrays.programs import general_kernel, program_of, rules_kernel
 from gridkit._arrays.state import State
 from gridkit._arrays.tables import Tables
+from gridkit._backend import policy
 from gridkit._engine.frames import Frame
 from gridkit._engine.moving import Effect, Mover, by_rules
 from gridkit._rules.rules import Rules
@@ -20,7 +20,6 @@ from gridkit._values.outcome import Outcome
 from gridkit._values.random import Random
 
 if TYPE_CHECKING:
-    from gridkit._arrays.native import Native
     from gridkit._arrays.rules import ArrayRules
 
 T = TypeVar("T")
@@ -30,7 +29,7 @@ Played = tuple[Node, tuple[Change[Any], ...], int | None, Outcome | None]
 _MOST_COPIED = 4096  # Cells. A move copies a state up to this size, and changes a larger in place.
 _KEEP_EVERY = 32  # Nodes, so that an undo replays fewer moves than this.
 
-moves_played: Counter[type] = Counter()
+MOVE_KERNEL = general_kernel("move_kernel")
 
 
 class Machine(Tables):
@@ -41,12 +40,15 @@ class Machine(Tables):
         self.has_status = rules._overrides("status_of")
         # A subclass with an `apply` of its own may change the board behind the state's back.
         self.is_trusted = not rules._overrides("start", "apply")
-        self.native: Native | None = None
+        self.native: Any = None  # Kept here by `native_of`.
         self._kernel: Any = None  # A `MoveKernel`, once the rules are compiled.
-        self._may_compile = True
         self._is_large = self.grid.rows * self.grid.cols > _MOST_COPIED
         self._has_test = type(self.blank).is_legal is not State.is_legal
         self._fixed_start: Start[Any] | None = None
+
+    @functools.cached_property
+    def rules_kernel(self) -> policy.Kernels[int]:
+        return rules_kernel(self)
 
     # Starting
 
@@ -193,7 +195,7 @@ class Machine(Tables):
     def advance(self, node: Node, action: int, random: Random, move: object) -> Played | None:
         """Play an action. Given its `move`, check it first, and return `None` if it is illegal."""
         data, seed = node.data or self._replayed(node), random._state
-        if type(data) is not bytes or _backend.chosen == "python":
+        if type(data) is not bytes or policy.chosen == "python":
             data = self._to_compile(node, data)
         played, moves = None, node.moves
         if data is not None:
@@ -224,7 +226,7 @@ class Machine(Tables):
 
         But whoever chose the compiled back end is told of a fault that it alone has.
         """
-        if _backend.chosen == "compiled":
+        if policy.chosen == "compiled":
             if self.player(state := self._played(data, action, Random(seed))):
                 self._list_moves(state)
             raise
@@ -254,23 +256,19 @@ class Machine(Tables):
         return data
 
     def _runs_compiled(self) -> bool:
-        return self._kernel is not None and _backend.chosen != "python"
+        return self._kernel is not None and policy.chosen != "python"
 
     def _to_compile(self, node: Node, data: Any) -> bytes | None:
         """The packed state, if this move is to be compiled. The rules are compiled when due."""
-        if not self._may_compile or _backend.chosen == "python":
+        if policy.chosen == "python":
             return None
         if self._kernel is None:
-            kind = type(self.blank)
-            moves_played[kind] = count = moves_played[kind] + 1
-            if count <= _backend.MOVES_BEFORE_COMPILING and _backend.chosen == "auto":
+            if policy.chosen == "auto" and not policy.is_loaded(MOVE_KERNEL):
                 return None
-            from gridkit._arrays.native import load
-
-            if (native := load(self, "auto")) is None:
-                self._may_compile = False
+            address = self.rules_kernel.get(worthwhile=False)
+            if address is None or (module := MOVE_KERNEL.get(worthwhile=False)) is None:
                 return None
-            self._kernel = native.move_kernel()
+            self._kernel = module.MoveKernel(self, program_of(self, address))
         try:
             packed = self.packing.pack(data)
         except UnpackableError:
@@ -296,7 +294,7 @@ def _move(rules: Rules[Any, Any], turn: Turn[Any], last: Frame, move: Any) -> Ef
 _shared = functools.lru_cache(maxsize=32)(Machine)
 
 
-def machine_for(rules: "ArrayRules[Any, Any, Any]") -> Machine:
+def machine_for(rules: Any) -> Machine:
     """The machine that equal rules share."""
     try:
         return _shared(rules)

@@ -1,51 +1,42 @@
-"""A game's compiled rules, as the general kernels take them. Importing this does not load Numba."""
+"""How searches and environments get a game's compiled code. Importing this does not load Numba."""
 
-import warnings
-from typing import TYPE_CHECKING, Any
+import functools
+from collections.abc import Hashable
+from typing import Any
 
-from gridkit._arrays import backend as _backend
-from gridkit._arrays.machine import Machine, machine_for, moves_played
-from gridkit._arrays.packing import CODES, ENTRY, UnpackableError
+from gridkit._arrays.machine import Machine, machine_for
+from gridkit._arrays.packing import UnpackableError
+from gridkit._arrays.programs import general_kernel, program_of
 from gridkit._arrays.rules import ArrayRules
-from gridkit._jit.translating.faults import fault
-from gridkit._rules.rules import Rules
+from gridkit._backend.policy import (
+    Backend,
+    Kernels,
+    UncompilableError,
+    is_loaded,
+    resolved,
+    warn_once,
+)
+from gridkit._rules.rules import Rules, Search
 from gridkit._rules.turn import Turn
-from gridkit._values.errors import OptionsError, PluginError, quote
-from gridkit.bulk import Backend, use_compiled
+from gridkit._values.random import Random
 
-if TYPE_CHECKING:
-    from gridkit._jit.move_kernel import MoveKernel
-
-# For a state class and its fields: the address of its compiled rules, or why there are none.
-_built: "dict[tuple[type, Any], int | UncompilableError]" = {}
-_warned: set[type] = set()
-
-
-class UncompilableError(PluginError):
-    """Numba cannot compile a game's rules. The message names the line."""
+_own_searches: dict[type, dict[Hashable, Kernels[bool]]] = {}
 
 
 class Native:
-    """See `_calls_kernel` for what takes the `program` and the packed states.
+    """See `_jit.calls_kernel` for what takes the `program` and the packed states.
 
     A cell's code is byte `grid.at(row, col)` of the bytes from word `cells_start`, and stands for
     `cell_values[code]`; a hole in the board is `EDGE`. `actions` are those of `all_moves()`.
     """
 
-    def __init__(self, machine: Machine) -> None:
-        import numpy as np
-
-        from gridkit._jit.calls_kernel import ROOM
-
+    def __init__(self, machine: Machine, address: int) -> None:
         self._machine, packing = machine, machine.packing
-        fields, program = packing.layout()
-        program[ENTRY], program[CODES] = _address(machine, fields), len(machine.values)
-        self.program: Any = np.array(program, np.int64)
-        self.program.flags.writeable = False
+        self.program = program_of(machine, address)
         self.words, self.cells_start = packing.words, packing.cells_start
         self.grid, self.cell_values = machine.grid, machine.values
         self.actions = tuple(machine.blank.actions)
-        self.players, self.most_actions = len(machine.players), len(self.actions) or ROOM
+        self.players, self.most_actions = len(machine.players), machine.most_actions
         self.blank = self._array(packing.pack(machine.blank))
 
     def pack(self, turn: Turn[Any]) -> Any:
@@ -61,11 +52,6 @@ class Native:
     def move(self, action: int) -> Any:
         return self._machine.moves[int(action)]
 
-    def move_kernel(self) -> "MoveKernel":
-        from gridkit._jit.move_kernel import MoveKernel
-
-        return MoveKernel(self._machine, self)
-
     @staticmethod
     def _array(data: bytes) -> Any:
         import numpy as np
@@ -73,69 +59,41 @@ class Native:
         return np.frombuffer(data, np.int64).copy()
 
 
-def _address(machine: Machine, fields: Any) -> int:
-    from gridkit._jit.translating.translate_kernel import entry_address
-
-    key = type(machine.blank), fields
-    if key not in _built:
-        try:
-            _built[key] = entry_address(machine.blank, fields)
-        except Exception as error:  # Numba's errors have no common base.
-            problem = UncompilableError(
-                f"Numba cannot compile the rules of {machine.rules.name}: {fault(error)}"
-            )
-            problem.__cause__, _built[key] = error, problem
-    if isinstance(built := _built[key], UncompilableError):
-        raise built
-    moves_played[key[0]] += _backend.MOVES_BEFORE_COMPILING  # Now any move may as well use them.
-    return built
-
-
-def compiled(machine: Machine) -> Native:
-    """The machine's compiled rules. Raises `UncompilableError`."""
-    if machine.native is None:
-        machine.native = Native(machine)
-    return machine.native
-
-
-def load(machine: Machine, backend: Backend) -> Native | None:
-    """The compiled rules; `None` without Numba, or with one warning if it cannot compile them."""
-    if machine.native is not None or not use_compiled(backend, worthwhile=True):
-        return machine.native
-    try:
-        return compiled(machine)
-    except UncompilableError as error:
-        if type(machine.blank) not in _warned:
-            _warned.add(type(machine.blank))
-            warnings.warn(f"{error}\nThey run as Python instead.", RuntimeWarning, stacklevel=2)
-        return None
-
-
 def plays_as_its_state(rules: Rules[Any, Any]) -> bool:
     """Whether these are array rules, and no subclass has put rules of its own on top."""
     return isinstance(rules, ArrayRules) and rules._plays_as_its_state()
 
 
-def is_loaded(rules: Rules[Any, Any]) -> bool:
-    """Whether `native_of` would answer without compiling or loading anything."""
-    if not isinstance(rules, ArrayRules) or not plays_as_its_state(rules):
-        return False
-    kind = type(machine_for(rules).blank)
-    return any(key[0] is kind and isinstance(built, int) for key, built in list(_built.items()))
-
-
 def native_of(
-    rules: Rules[Any, Any], turn: Turn[Any] | None = None, backend: Backend = "auto"
+    rules: Rules[Any, Any],
+    turn: Turn[Any] | None = None,
+    backend: Backend = "auto",
+    *,
+    kernel: str | None = None,
+    worthwhile: bool = True,
+    seconds: float | None = None,
+    repeatable: bool = False,
 ) -> Native | None:
-    """The compiled rules, if kernels may play this game and `turn`. The first call compiles them.
+    """The compiled rules, if a job is to run compiled and kernels can play this game and `turn`.
 
-    `backend` is the caller's own choice. If it is `"auto"`, the choice of `set_backend` decides.
+    `kernel` names the job's module in `gridkit._jit`, which is then loaded too, so that importing
+    and calling it costs nothing. The other arguments are those of `Kernels.get`, but rules that
+    cannot be compiled give `None` and a warning even if `backend` is "compiled".
     """
-    backend = _backend.chosen if backend == "auto" else backend
-    if backend == "python" or not isinstance(rules, ArrayRules) or not plays_as_its_state(rules):
+    if resolved(backend) == "python" or not plays_as_its_state(rules):
         return None
-    native = load(machine_for(rules), backend)
-    if native is not None and turn is not None and turn.player is not None:
+    machine = machine_for(rules)
+    job: dict[str, Any] = {"worthwhile": worthwhile, "seconds": seconds, "repeatable": repeatable}
+    try:
+        address = machine.rules_kernel.get(backend, **job)
+    except UncompilableError as error:
+        warn_once(machine.rules_kernel, f"{error}\nThey run as Python instead.")
+        return None
+    if address is None or (kernel and general_kernel(kernel).get(backend, **job) is None):
+        return None
+    native: Native = machine.native or Native(machine, address)
+    machine.native = native
+    if turn is not None and turn.player is not None:
         try:
             native.pack(turn)
         except UnpackableError:
@@ -143,8 +101,33 @@ def native_of(
     return native
 
 
-def compile_rules(rules: Rules[Any, Any]) -> None:
-    if not isinstance(rules, ArrayRules):
-        raise OptionsError(f"only array rules can be compiled, not {quote(rules)}")
-    use_compiled("compiled", worthwhile=True)
-    compiled(machine_for(rules)).move_kernel()
+def own_search(
+    rules: Rules[Any, Any],
+    turn: Turn[Any],
+    backend: Backend = "auto",
+    *,
+    worthwhile: bool = True,
+    seconds: float | None = None,
+    repeatable: bool = False,
+) -> Search[Any] | None:
+    """A game's own `compiled_search`, if it has one and the job is to run compiled.
+
+    The arguments are those of `Kernels.get`. A trial search loads the kernels, under guard.
+    """
+    if type(rules).compiled_search is Rules.compiled_search:
+        return None
+    known = _own_searches.setdefault(type(rules), {})
+    if (kernels := known.get(key := repr(rules.options))) is None:
+        trial = Turn(turn.board.snapshot(), turn.player, turn.state, turn.score, Random(0))
+        kernels = known.setdefault(key, Kernels(functools.partial(_try_search, rules, trial)))
+    # Other options mostly need the same kernels, and then there is nothing to load.
+    worthwhile = worthwhile or (not repeatable and any(map(is_loaded, list(known.values()))))
+    if kernels.get(backend, worthwhile=worthwhile, seconds=seconds, repeatable=repeatable):
+        return rules.compiled_search(turn)
+    return None
+
+
+def _try_search(rules: Rules[Any, Any], turn: Turn[Any]) -> bool:
+    if (search := rules.compiled_search(turn)) is not None:
+        search.run(1)
+    return True

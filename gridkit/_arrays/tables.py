@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 V = TypeVar("V")
 
+MOST_LISTED = 4096
+"""The most legal actions in one position, if the state does not have them all in `actions`."""
+
 
 class Memo(dict[int, V]):
     """A table that fills itself as it is read."""
@@ -36,6 +39,7 @@ class Tables:
         self._check()
         self.grid = self.blank.grid
         self.packing = Packing(self.blank, len(self.values))
+        self.most_actions = len(self.blank.actions) or MOST_LISTED
         self.layout = rules.board_layout()
         self.positions = Memo(self.grid.position)
         self.changes = Memo(self._new_change)

@@ -4,11 +4,11 @@ It allocates nothing, so Numba's reference counting is off: that would cost more
 """
 
 import functools
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import typeof, types
 
 from gridkit._arrays.batch_tables import (
     BEGIN,
@@ -21,12 +21,31 @@ from gridkit._arrays.batch_tables import (
     SKIP,
     UNKNOWN,
     UNLISTED,
+    Description,
+    Index,
+    Results,
+    Shared,
+    Slots,
 )
 from gridkit._jit import calls_kernel as rules
 from gridkit._jit.decorators import intrinsic, jit
 
 _kernel = functools.partial(jit, _nrt=False)
 _part = functools.partial(jit, _nrt=False, cache=False, forceinline=True)
+
+
+def warm_up() -> None:
+    """Compile the kernels, by stepping no games with arguments of the usual types."""
+    words, program = np.zeros(0, np.int64), np.zeros(0, np.int64)
+    program.flags.writeable = False
+    game = Description(
+        program, words, cells_start=0, cells=np.zeros(0, np.uint32),
+        palette=np.zeros((0, 0, 0), np.float32), depth=0, click_plane=0, actions=words,
+        can_mark=False, pays_score=False, illegal_loses=False, max_steps=0,
+    )  # fmt: skip
+    tables = game, Index.of_numbers({}), Slots.blank(0, 0, 0, 0), Shared.blank(0, 0)
+    step(*tables, np.zeros(0, np.int8), words, Results.blank(0, 0, 0))
+    cast("Any", list_actions).compile(tuple(map(typeof, (program, words, words))))
 
 
 @_kernel

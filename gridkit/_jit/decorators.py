@@ -1,10 +1,13 @@
-"""The one place that sets Numba up. Import it only after `gridkit.bulk.use_compiled` said yes."""
+"""The one place that sets Numba up. `_backend.loader` imports it before any kernel."""
 
+import contextlib
 from collections.abc import Callable
 from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba.extending
+from numba.core import event
+from numba.core.compiler_lock import global_compiler_lock
 
 from gridkit._jit.cache import DiskCache
 from gridkit._jit.fingerprint import fingerprint
@@ -12,6 +15,22 @@ from gridkit._jit.fingerprint import fingerprint
 F = TypeVar("F", bound=Callable[..., Any])
 
 intrinsic: Callable[[Any], Callable[..., Any]] = numba.extending.intrinsic
+COMPILER_LOCK = global_compiler_lock
+
+
+def watching_passes(callback: Callable[[], None]) -> contextlib.AbstractContextManager[object]:
+    """Call a function before each pass of the compiler, in whichever thread is compiling."""
+
+    class Watcher(event.Listener):  # type: ignore[misc]
+        def on_start(self, _: object) -> None:
+            callback()
+
+        def on_end(self, _: object) -> None:
+            pass
+
+    watching: contextlib.AbstractContextManager[object]
+    watching = event.install_listener("numba:run_pass", Watcher())
+    return watching
 
 
 def jit(function: F, *, cache: bool = True, key: str = "", **options: Any) -> F:

@@ -5,7 +5,7 @@ the tuples that the engine wants, which would otherwise cost more than the move.
 """
 
 import functools
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numba import types
@@ -14,10 +14,6 @@ from gridkit._arrays.packing import HAS_SCORE, IS_OVER, SCORE
 from gridkit._jit import cpython_kernel as py
 from gridkit._jit.calls_kernel import LIST, PLAY, call, mover, words
 from gridkit._jit.decorators import inline, jit
-
-if TYPE_CHECKING:
-    from gridkit._arrays.machine import Machine
-    from gridkit._arrays.native import Native
 
 # The words of `MoveKernel.tables`. A memo's word is followed by a cache of its recent lookups.
 _PROGRAM, _WORDS, _CELLS_START, _CELLS, _ROOM, _NAMES, _NONE, _MOVES = range(8)
@@ -29,14 +25,15 @@ _CHANGES = _MOVES + _MEMO_WORDS
 class MoveKernel:
     """The kernels, with the tables that they need for one machine."""
 
-    def __init__(self, machine: "Machine", native: "Native") -> None:
+    def __init__(self, machine: Any, program: Any) -> None:
         tables = np.zeros(_CHANGES + _MEMO_WORDS, np.int64)
         tables[:_MOVES] = (
-            native.program.ctypes.data, native.words, native.cells_start, len(machine.blank.cells),
-            native.most_actions, id(machine.players), id(None),
+            program.ctypes.data, machine.packing.words, machine.packing.cells_start,
+            len(machine.blank.cells),
+            machine.most_actions, id(machine.players), id(None),
         )  # fmt: skip
         tables[_MOVES], tables[_CHANGES] = id(machine.moves), id(machine.changes)
-        self._kept = machine, native, tables
+        self._kept = machine, program, tables
         self.tables: int = tables.ctypes.data
         self.move, self._list = _entry_points()
 
@@ -53,6 +50,10 @@ class MoveKernel:
             return self.move(self.tables, data, (), None, action, seed)
         except Exception:
             return None
+
+
+def warm_up() -> None:
+    _entry_points()
 
 
 @functools.cache

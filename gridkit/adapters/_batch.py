@@ -38,7 +38,7 @@ class Batch:
         why = "an opponent plays as Python" if opponent is not None else obstacle(setup)
         why = why or ("a game is drawn by Python" if is_rendered else None)
         use_compiled(backend, worthwhile=False)
-        native = None if why else native_of(setup.rules, backend=backend)
+        native = None if why else native_of(setup.rules, backend=backend, kernel="batch_kernel")
         if native is None and backend == "compiled":
             why = why or "Numba cannot compile its rules"
             raise OptionsError(f'{setup.name} cannot be stepped with backend="compiled": {why}')

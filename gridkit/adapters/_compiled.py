@@ -48,17 +48,7 @@ class CompiledGames:
         self._paths: dict[int, list[tuple[int, ...]]] = {}
         self._describe()
         offers = setup.actions.count * setup.actions.are_clicks
-        self._slots = Slots(
-            states=np.zeros((count, native.words), np.int64),
-            randoms=np.zeros((count, 1), np.uint64),
-            steps=np.zeros(count, np.int64),
-            forfeited=np.zeros(count, np.bool_),
-            offers=np.zeros((count, offers), np.int64),
-            clicks=np.zeros((count, 0), np.int64),
-            click_counts=np.zeros(count, np.int64),
-            unknown=np.zeros(count, np.bool_),
-            legal=np.zeros(native.most_actions, np.int64),
-        )
+        self._slots = Slots.blank(count, native.words, offers, native.most_actions)
 
     def _describe(self) -> None:
         setup, native = self._setup, self._native
@@ -138,7 +128,8 @@ class CompiledGames:
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         self._setup, self._paths, slots = state
-        native = native_of(self._setup.rules, backend="compiled")  # Its address is this process's.
+        # The address of the compiled rules differs from one process to another.
+        native = native_of(self._setup.rules, backend="compiled", kernel="batch_kernel")
         assert native is not None
         self._native, self._slots = native, Slots(*map(np.array, slots))  # Copies can be written.
         self._describe()

@@ -26,14 +26,12 @@ Examples:
     (Position(row=1, col=1),)
 """
 
-from typing import Any
-
-from gridkit._arrays.backend import set_backend
 from gridkit._arrays.grid import EDGE, EMPTY, PASS, Grid, pair, unpair
 from gridkit._arrays.parts import Groups, Seen, zobrist
 from gridkit._arrays.rules import ArrayRules, NamedMove
 from gridkit._arrays.state import State
-from gridkit._rules.rules import Rules
+from gridkit._backend.policy import set_backend
+from gridkit.compiled._warming import compile_rules, warm_up
 
 __all__ = [
     "EDGE",
@@ -49,17 +47,6 @@ __all__ = [
     "pair",
     "set_backend",
     "unpair",
+    "warm_up",
     "zobrist",
 ]
-
-
-def compile_rules(rules: Rules[Any, Any]) -> None:
-    """Compile array rules now, or load them from the cache. Their games then use the compiled form.
-
-    Raises:
-        ImportError: Numba is missing or does not work.
-        PluginError: Numba cannot compile the rules. The message names the line at fault.
-    """
-    from gridkit._arrays import native as _native
-
-    _native.compile_rules(rules)

@@ -5,12 +5,13 @@ import time
 from typing import Any
 
 from gridkit import BudgetError, Game, IllegalMoveError, OptionsError, Random
-from gridkit.bulk import Backend, use_compiled
+from gridkit.bulk import Backend
 from gridkit_connect_four._drop import Drop
 from gridkit_connect_four._rules import ConnectFour
-from gridkit_connect_four._solver import TABLE_MB, Analysis
+from gridkit_connect_four._solver import TABLE_MB, Analysis, compiled_prover
 
 _PROVING = 0.8  # The share of its time that it gives the solver.
+_WARM_UP = 20_000  # Simulations: a job that is large enough to load the kernels.
 _MOST_COMPILED = 10_000  # Cells. Preparing a larger board for the kernel would overrun the time.
 
 
@@ -39,14 +40,14 @@ class PerfectAgent:
 
         if seconds is None:  # To the searches below, that would mean no limit.
             raise OptionsError("seconds must be a number above 0, not None")
-        self._backend: Backend = "compiled" if use_compiled(backend, worthwhile=True) else "python"
-        self._seconds, self._table_mb = seconds, table_mb
+        self._backend, self._seconds, self._table_mb = backend, seconds, table_mb
         self.reseed(seed)
-        warm_up = Game(ConnectFour())
-        searcher = MonteCarloAgent(simulations=1, seconds=seconds, backend=self._backend)
-        searcher.choose(warm_up)  # The search on bitboards.
-        searcher.analyze(warm_up)  # The general one, for boards that do not fit them.
-        Analysis(warm_up, None, seconds, self._backend, table_mb)
+        game = Game(ConnectFour())
+        Analysis(game, None, seconds, backend, table_mb)  # It checks the arguments.
+        if compiled_prover.get(backend, worthwhile=True) is not None:
+            searcher = MonteCarloAgent(simulations=_WARM_UP, backend=backend)
+            searcher.choose(game)  # The search on bitboards.
+            searcher.analyze(game)  # The general one, for boards that do not fit them.
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, as an agent made with this seed."""

@@ -9,18 +9,17 @@ import numbers
 import sys
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 from gridkit import BudgetError, Game, OptionsError, as_integer
-from gridkit.bulk import Backend, use_compiled
+from gridkit.bulk import Backend, Kernels, use_compiled
 from gridkit_connect_four import _proof
 from gridkit_connect_four._bitboard import Shape, changed_rule
 from gridkit_connect_four._drop import Drop
 from gridkit_connect_four._rules import ConnectFour
 
 TABLE_MB = 32
-_KERNEL = "gridkit_connect_four._proof_kernel"
 _WORTH_STEPS = 20_000  # In pure Python, this many take about as long as loading the kernel.
 
 
@@ -28,6 +27,14 @@ class _Prover(Protocol):
     def prove(
         self, own: int, taken: int, target: int, slice_: int
     ) -> Iterator[tuple[int, int | None]]: ...
+
+
+@Kernels
+def compiled_prover() -> Callable[[Shape, int], _Prover]:
+    from gridkit_connect_four._proof_kernel import Prover
+
+    next(Prover(Shape.of(7, 6, 4), 1).prove(0, 0, 0, 0))
+    return Prover
 
 
 class _Memory(threading.local):
@@ -120,37 +127,40 @@ class Analysis:
         self.own, self.taken = self.shape.read(game.turn)
         if not game.is_over and self.own.bit_count() != self.taken.bit_count() // 2:
             raise OptionsError("the players have not taken turns, so the position has no score")
+        use_compiled(backend, worthwhile=False)  # It checks the argument.
         self._backend, self._steps_left = backend, min(steps, sys.maxsize)
         self._is_counted, self._python_steps = budget is not None, 0
         self._deadline = start + (math.inf if seconds is None else float(seconds))
-        self._choose_prover()
+        self._choose_prover(self._kernel())
 
-    def _is_compiled_now(self) -> bool:
+    def _kernel(self) -> Callable[[Shape, int], _Prover] | None:
+        """The class of the compiled prover, if the search is to use it from now on."""
+        if not self.shape.fits_kernels:
+            return None
         # With a budget, the back end is chosen by step count alone, so results are reproducible.
         spent = self._python_steps if self._is_counted else _memory.python_steps
-        worthwhile = spent >= _WORTH_STEPS or (_KERNEL in sys.modules and not self._is_counted)
-        return use_compiled(self._backend, worthwhile=worthwhile) and self.shape.fits_kernels
+        start = time.monotonic()
+        kernel = compiled_prover.get(
+            self._backend,
+            worthwhile=spent >= _WORTH_STEPS,
+            seconds=self._deadline - start,
+            repeatable=self._is_counted,
+        )
+        self._deadline += time.monotonic() - start
+        return kernel
 
-    def _choose_prover(self) -> None:
-        self._is_compiled = self._is_compiled_now()
+    def _choose_prover(self, kernel: Callable[[Shape, int], _Prover] | None) -> None:
+        self._is_compiled = kernel is not None
         key = self.shape, self._table_mb, self._is_compiled
         if _memory.key == key and not self._is_counted:
             self._prover = _memory.prover
             return
-        if self._is_compiled:
-            start = time.monotonic()
-            from gridkit_connect_four import _proof_kernel
-
-            try:
-                self._prover = _proof_kernel.Prover(self.shape, self._table_mb)
-            except MemoryError:
-                raise OptionsError(
-                    f"there is not enough memory for table_mb={self._table_mb}; give a smaller one"
-                ) from None
-            next(self._prover.prove(0, 0, 0, 0))  # The first call loads or compiles it.
-            self._deadline += time.monotonic() - start
-        else:
-            self._prover = _proof.Prover(self.shape, self._table_mb)
+        try:
+            self._prover = (kernel or _proof.Prover)(self.shape, self._table_mb)
+        except MemoryError:
+            raise OptionsError(
+                f"there is not enough memory for table_mb={self._table_mb}; give a smaller one"
+            ) from None
         _memory.key, _memory.prover = key, self._prover
 
     def _check_clock(self) -> None:
@@ -217,6 +227,6 @@ class Analysis:
                 if bound is not None:
                     return bound
                 self._check_clock()
-                if not self._is_compiled and self._is_compiled_now():
-                    self._choose_prover()
+                if not self._is_compiled and (kernel := self._kernel()):
+                    self._choose_prover(kernel)
                     break

@@ -1,0 +1,1 @@
+"""When gridkit uses Numba, and how it loads it safely. Importing this does not load Numba."""
