@@ -11,7 +11,6 @@ from gridkit_connect_four._rules import ConnectFour
 from gridkit_connect_four._solver import TABLE_MB, Analysis, compiled_prover
 
 _PROVING = 0.8  # The share of its time that it gives the solver.
-_WARM_UP = 20_000  # Simulations: a job that is large enough to load the kernels.
 _MOST_COMPILED = 10_000  # Cells. Preparing a larger board for the kernel would overrun the time.
 
 
@@ -43,11 +42,13 @@ class PerfectAgent:
         self._backend, self._seconds, self._table_mb = backend, seconds, table_mb
         self.reseed(seed)
         game = Game(ConnectFour())
-        Analysis(game, None, seconds, backend, table_mb)  # It checks the arguments.
+        MonteCarloAgent(seconds=seconds, backend=backend)  # These two check the arguments.
+        Analysis(game, None, seconds, backend, table_mb)
         if compiled_prover.get(backend, worthwhile=True) is not None:
-            searcher = MonteCarloAgent(simulations=_WARM_UP, backend=backend)
-            searcher.choose(game)  # The search on bitboards.
-            searcher.analyze(game)  # The general one, for boards that do not fit them.
+            searcher = MonteCarloAgent(simulations=1, backend="compiled")
+            with contextlib.suppress(ImportError, OptionsError):  # Moves then use Python.
+                searcher.choose(game)  # The search on bitboards.
+                searcher.analyze(game)  # The general one, for boards that do not fit them.
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, as an agent made with this seed."""
