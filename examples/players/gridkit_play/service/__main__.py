@@ -1,9 +1,10 @@
-"""Run the service: `python -m examples.service`."""
+"""Run the service: `python -m gridkit_play.service`."""
 
 import argparse
 import contextlib
 import ipaddress
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import platformdirs
@@ -19,7 +20,12 @@ def network(text: str) -> str:
     return str(ipaddress.ip_network(text))
 
 
-def main() -> None:
+def main(argv: Sequence[str] | None = None) -> None:
+    """Serve until interrupted, with these flags or else the command line's.
+
+    The address `/?game=NAME` deals that game and opens it. It may add `preset`, `difficulty`,
+    `variant`, `side` and `opponent`, which is `computer` (the default), `link` or `here`.
+    """
     parser = argparse.ArgumentParser(description="Serve gridkit's games and high scores.")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000)
@@ -42,7 +48,7 @@ def main() -> None:
         metavar="ADDRESS",
         help="believe X-Forwarded-For from this address or network; may be repeated",
     )
-    arguments = parser.parse_args()
+    arguments = parser.parse_args(argv)
     limits = Limits(rate=arguments.rate, streams_per_address=arguments.streams)
     try:
         app = create_app(arguments.data, limits)
