@@ -5,15 +5,16 @@ its move overwrote, so the working state can be wound back to any ancestor and p
 """
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from gridkit._arrays.machine import Machine, Played
 from gridkit._arrays.nodes import Node
 from gridkit._arrays.packing import Cells, is_flat
 from gridkit._arrays.parts import Part
-from gridkit._arrays.state import State
+from gridkit._arrays.runner import Played, Runner
+from gridkit._arrays.state import State, forget_reason
 from gridkit._arrays.tables import Memo
+from gridkit._engine.internal import random_state
 from gridkit._values.random import Random
 
 T = TypeVar("T")
@@ -51,11 +52,12 @@ class _Cells(_Journalled, Cells):
 _WATCHED: dict[type, Any] = {list: _List, bytearray: _Bytes, Cells: _Cells}
 
 
-class InPlaceMachine(Machine):
+class InPlaceMachine(Runner):
     """The machine for one root and its descendants. It shares its tables with `machine`."""
 
-    def __init__(self, machine: Machine) -> None:
+    def __init__(self, machine: Runner, reduce_root: Callable[[Node], Any]) -> None:
         vars(self).update(vars(machine))
+        self.reduce_root = reduce_root
         self.changes = Memo(self._new_change)  # They may be many, so they go with the game.
         self._lock = threading.RLock()
         self._journal: Journal = []
@@ -70,23 +72,18 @@ class InPlaceMachine(Machine):
                 self._at = None
                 raise
 
-    def key(self, node: Node) -> Hashable:
-        return self.read(node, self.packing.key)
-
-    def advance(self, node: Node, action: int, random: Random, move: object) -> Played | None:
+    def advance(self, node: Node, action: int, random: Random, check: bool) -> Played | None:
         with self._lock:
-            if move is not None and not self.allows(node, move):
+            if check and not self.allows(node, action):
                 return None
-            state, child = self._seek(node), node.child(action, random._state, None, None, None)
+            state, child = (
+                self._seek(node),
+                node.child(action, random_state(random), None, None, None),
+            )
             self._play(child, random)
             node.moves, child.player = None, self.player(state)
             score = state.score if state._has_score else None
             return child, self.changes_in(state.cells), score, self.outcome(state)
-
-    def legal_moves(self, node: Node) -> tuple[Any, ...]:
-        if (moves := node.moves) is None:
-            moves = node.moves = self.read(node, self._list_moves)
-        return moves
 
     def _seek(self, node: Node) -> State:
         if self._at is None:
@@ -104,6 +101,7 @@ class InPlaceMachine(Machine):
                 self._take_back(self._at)
         for node in reversed(ahead):
             self._play(node, Random(node.seed))
+            forget_reason(self._state)
         state: State = self._state
         return state
 
@@ -112,9 +110,7 @@ class InPlaceMachine(Machine):
         journal.clear()
         state.cells.written.clear()
         before = vars(state) | self.packing.deep_copies(state)
-        state.random = random
-        state.play(node.action)
-        del state.random
+        self.play(state, node.action, random)
         fields = vars(state)
         for name, value in before.items():
             if fields[name] is not value:

@@ -6,20 +6,18 @@ ancestor restores them, so history and pickles cost a few words a move on any bo
 """
 
 from collections.abc import Hashable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
-from gridkit._engine.moving import Mover, SelfMoving
+from gridkit._engine.internal import Mover, SelfMoving
 from gridkit._rules.rules import Rules
 from gridkit._rules.turn import Turn
-
-if TYPE_CHECKING:
-    from gridkit._arrays.machine import Machine
 
 
 class Node(SelfMoving):
     __slots__ = ("action", "data", "depth", "machine", "moves", "parent", "player", "seed")
 
-    machine: "Machine"
+    machine: Any
+    """The `Runner` that plays it."""
     parent: Any
     depth: int
     action: int
@@ -30,7 +28,7 @@ class Node(SelfMoving):
     moves: tuple[Any, ...] | None
 
     @staticmethod
-    def root(machine: "Machine", player: str | None, data: Any) -> "Node":
+    def root(machine: Any, player: str | None, data: Any) -> "Node":
         node = Node()
         node.machine, node.parent, node.depth, node.action, node.seed = machine, None, 0, 0, 0
         node.player, node.data, node.moves = player, data, None
@@ -44,10 +42,12 @@ class Node(SelfMoving):
         return node
 
     def mover_for(self, rules: Rules[Any, Any], turn: Turn[Any]) -> Mover | None:
-        return self.machine.mover_for(rules)
+        mover: Mover | None = self.machine.mover_for(rules)
+        return mover
 
     def key(self) -> Hashable:
-        return self.machine.key(self)
+        key: Hashable = self.machine.key(self)
+        return key
 
     def __eq__(self, other: object) -> bool:
         return self is other or (type(other) is Node and self.key() == other.key())
@@ -60,7 +60,7 @@ class Node(SelfMoving):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self.parent is None:
-            return self.machine.reduce_root(self)
+            return tuple(self.machine.reduce_root(self))
         # Pickle would recurse once for each ancestor. Naming those 1, 2, 4... moves back, up to the
         # lowest set bit of the depth, has it meet them oldest first, and recurse by halves.
         ancestors, node = [], self
@@ -88,10 +88,10 @@ class LazyStatus(Mapping[str, Any]):
         self._status: Mapping[str, Any] | None = None
 
     def _read(self) -> Mapping[str, Any]:
-        if self._status is None:
+        if (status := self._status) is None:
             machine = self._node.machine
-            self._status = machine.read(self._node, machine.rules.status_of)
-        return self._status
+            status = self._status = machine.read(self._node, machine.rules.status_of)
+        return status
 
     def __getitem__(self, label: str) -> Any:
         return self._read()[label]

@@ -9,7 +9,7 @@ import attrs
 from gridkit._arrays.grid import PASS, Grid, unpair
 from gridkit._arrays.machine import machine_for
 from gridkit._arrays.nodes import Node
-from gridkit._arrays.state import State
+from gridkit._arrays.state import State, given_reason
 from gridkit._rules.layout import Layout
 from gridkit._rules.look import Gesture
 from gridkit._rules.rules import Rules
@@ -93,8 +93,11 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
         return {}
 
     def end_reason(self, state: StateT) -> str:
-        """A few words for the outcome of a game that is over."""
-        return "the game has ended"
+        """A few words for the outcome of a game that is over.
+
+        By default, the `reason` that the state gave to `win`, `draw`, `lose` or `rank`.
+        """
+        return given_reason(state) or "the game has ended"
 
     def end_cells(self, state: StateT) -> Iterable[int]:
         """The cells that decided a game that is over, such as the winning line."""
@@ -128,7 +131,7 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
         if self._lists_its_own_moves:
             if (why := super().why_illegal(turn, move)) is None:
                 return None
-        elif node.machine.allows(node, move):
+        elif _is_allowed(node, move):
             return None
         else:
             why = f"{quote(move)} is not a legal move now; {self._offer(turn)}"
@@ -193,6 +196,11 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
             and cls.why_illegal is ArrayRules.why_illegal
             and cls.apply is ArrayRules.apply
         )
+
+
+def _is_allowed(node: Node, move: object) -> bool:
+    action = node.machine.action_of(node, move)
+    return action is not None and node.machine.allows(node, action)
 
 
 def _action(node: Node, move: object) -> int:

@@ -55,6 +55,7 @@ class State:
         self.score = score or 0
         self._players = as_integer(players, "players", low=1)
         self._has_score = score is not None
+        self._gave_reason = False
         self._points = [0] * self._players
         self.grid = Grid(rows, cols, border)
         self.actions = self.grid
@@ -82,7 +83,11 @@ class State:
         """Make the random part of the first position, if it has one."""
 
     def load(self) -> None:
-        """Work out the other fields from `cells` and `player`, for `Game(rules, board=...)`."""
+        """Work out the other fields from `cells` and `player`, for `Game(rules, board=...)`.
+
+        End the game here if it is over on that board. A state whose moves change other fields for
+        good cannot start on a given board without this method.
+        """
 
     # Turns and endings
 
@@ -95,31 +100,35 @@ class State:
         """Give the move to the next player."""
         self.player = self.opponent
 
-    def win(self, player: int) -> None:
-        """End the game with a winner."""
+    def win(self, player: int, reason: str = "") -> None:
+        """End the game with a winner. The `reason` is a few words for the outcome."""
         if not 1 <= player <= self._players:
             raise ValueError("the winner is not a player; they are numbered from 1")
         self.draw()
         self._points[player - 1] = 1
+        keep_reason(self, reason)
 
-    def draw(self) -> None:
+    def draw(self, reason: str = "") -> None:
         """End the game in a draw."""
         self.is_over = True
         for i in range(self._players):
             self._points[i] = 0
+        keep_reason(self, reason)
 
-    def lose(self) -> None:
+    def lose(self, reason: str = "") -> None:
         """End the game with a loss for the player to move. The others, if any, share the win."""
         self.draw()
         self._points[self.player - 1] = -1
+        keep_reason(self, reason)
 
-    def rank(self, points: Sequence[int]) -> None:
+    def rank(self, points: Sequence[int], reason: str = "") -> None:
         """End a game of several players by their points, in player order. The most points win."""
         if len(points) != self._players or self._players == 1:
             raise ValueError("rank() needs a number for each of two or more players")
         self.is_over = True
         for i in range(self._players):
             self._points[i] = points[i]
+        keep_reason(self, reason)
 
     # Reading the board
 
@@ -172,3 +181,25 @@ class State:
         for at in self.grid:
             key ^= zobrist(at, self.cells[at])
         return key
+
+
+# The words are no field, as a packed state holds only numbers. They stay until the outcome is made.
+_REASON = "reason for the end"
+
+
+def keep_reason(state: State, reason: str) -> None:
+    """Note why the game has ended. Compiled code notes only whether there is a reason."""
+    if not isinstance(reason, str):
+        raise TypeError(f"the reason for an ending is text, not {type(reason).__name__}")
+    state._gave_reason = bool(reason)
+    if reason:
+        vars(state)[_REASON] = reason
+
+
+def given_reason(state: State) -> str:
+    reason: str = vars(state).get(_REASON, "") if state._gave_reason else ""
+    return reason
+
+
+def forget_reason(state: State) -> None:
+    vars(state).pop(_REASON, None)

@@ -2,22 +2,21 @@
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from gridkit._arrays.grid import EDGE
 from gridkit._arrays.packing import Packing, bad_code
-from gridkit._arrays.state import State
+from gridkit._arrays.state import State, forget_reason
 from gridkit._values.board import Board, Change
 from gridkit._values.errors import OptionsError, quote
 from gridkit._values.outcome import Outcome
-
-if TYPE_CHECKING:
-    from gridkit._arrays.rules import ArrayRules
+from gridkit._values.random import Random
 
 V = TypeVar("V")
 
 MOST_LISTED = 4096
 """The most legal actions in one position, if the state does not have them all in `actions`."""
+TOO_MANY_ACTIONS = f"a position can have at most {MOST_LISTED} legal actions"
 
 
 class Memo(dict[int, V]):
@@ -31,7 +30,7 @@ class Memo(dict[int, V]):
 
 
 class Tables:
-    def __init__(self, rules: "ArrayRules[Any, Any, Any]") -> None:
+    def __init__(self, rules: Any) -> None:
         self.rules = rules
         self.blank: State = rules.new_state()
         self.values = tuple(rules.cell_values)
@@ -39,7 +38,7 @@ class Tables:
         self._check()
         self.grid = self.blank.grid
         self.packing = Packing(self.blank, len(self.values))
-        self.most_actions = len(self.blank.actions) or MOST_LISTED
+        self.most_actions = max(len(self.blank.actions), MOST_LISTED)
         self.layout = rules.board_layout()
         self.positions = Memo(self.grid.position)
         self.changes = Memo(self._new_change)
@@ -87,6 +86,31 @@ class Tables:
         """`key` has the cell, then a byte for each code. Two codes may stand for equal cells."""
         before, after = self.values[(key >> 8) & 255], self.values[key & 255]
         return Change(self.grid.position(key >> 16), before, after) if before != after else None
+
+    def set_up(self, random: Random) -> State:
+        """A new first position."""
+        state = self.packing.copy(self.blank)
+        state.random = random
+        state.set_up()
+        del state.random
+        return state
+
+    @staticmethod
+    def play(state: State, action: int, random: Random) -> None:
+        state.random = random
+        state.play(action)
+        del state.random
+
+    def list_actions(self, state: Any) -> list[int]:
+        legal: list[int] = []
+        if state.list_actions(legal) is not None and not legal:
+            raise TypeError("list_actions must append to `legal`, not return or yield the actions")
+        if len(legal) > self.most_actions:
+            raise IndexError(TOO_MANY_ACTIONS)
+        return legal
+
+    def list_moves(self, state: State) -> tuple[Any, ...]:
+        return tuple(map(self.moves.__getitem__, self.list_actions(state)))
 
     def changes_in(self, cells: Any) -> tuple[Change[Any], ...]:
         """What the move in hand has done to `State.cells`."""
@@ -140,9 +164,11 @@ class Tables:
         return self.players[state.player - 1]
 
     def outcome(self, state: State) -> Outcome | None:
+        """The outcome, if the game is over. Ask once: it takes the reason out of the state."""
         if not state.is_over:
             return None
         reason, cells = self.rules.end_reason(state), tuple(self.rules.end_cells(state))
+        forget_reason(state)
         return self._recent_outcome(tuple(state._points), reason, cells)
 
     def _outcome(self, points: tuple[int, ...], reason: str, ats: tuple[int, ...]) -> Outcome:

@@ -29,6 +29,7 @@ from gridkit._arrays.batch_tables import (
 )
 from gridkit._jit import calls_kernel as rules
 from gridkit._jit.decorators import intrinsic, jit
+from gridkit._jit.numba_internals import array_address
 
 _kernel = functools.partial(jit, _nrt=False)
 _part = functools.partial(jit, _nrt=False, cache=False, forceinline=True)
@@ -116,7 +117,7 @@ def _copy_four(_: Any, target: Any, to: Any, source: Any, start: Any) -> Any:
 
     def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def address(n: int) -> Any:
-            data = context.make_array(signature.args[n])(context, builder, args[n]).data
+            data = array_address(context, builder, signature.args[n], args[n])
             four = ir.VectorType(ir.FloatType(), 4)
             return builder.bitcast(builder.gep(data, [args[n + 1]]), four.as_pointer())
 

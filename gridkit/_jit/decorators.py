@@ -7,15 +7,15 @@ from typing import Any, TypeVar, cast
 
 import numba.extending
 from numba.core import event
-from numba.core.compiler_lock import global_compiler_lock
 
+from gridkit._jit import numba_internals as internals
 from gridkit._jit.cache import DiskCache
 from gridkit._jit.fingerprint import fingerprint
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 intrinsic: Callable[[Any], Callable[..., Any]] = numba.extending.intrinsic
-COMPILER_LOCK = global_compiler_lock
+COMPILER_LOCK = internals.COMPILER_LOCK
 
 
 def watching_passes(callback: Callable[[], None]) -> contextlib.AbstractContextManager[object]:
@@ -42,7 +42,7 @@ def jit(function: F, *, cache: bool = True, key: str = "", **options: Any) -> F:
     options = {"nogil": True, "error_model": "numpy", **options}
     dispatcher = numba.njit(**options)(_named_apart(cast(FunctionType, function), key))
     if cache and numba.extending.is_jitted(dispatcher):
-        dispatcher._cache = DiskCache(dispatcher)
+        internals.set_cache(dispatcher, DiskCache(dispatcher))
     return cast(F, dispatcher)
 
 

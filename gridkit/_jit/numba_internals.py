@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, cgutils, extending, serialize, sigutils
+from numba.core import caching, cgutils, compiler_lock, extending, serialize, sigutils
 
+COMPILER_LOCK: Any = compiler_lock.global_compiler_lock
+"""A reentrant lock, held by the thread that is compiling or loading a function."""
 NullCache: Any = caching.NullCache
 """The base of what a dispatcher asks before it compiles, and tells afterwards."""
 

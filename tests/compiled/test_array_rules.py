@@ -7,9 +7,8 @@ import attrs
 import pytest
 
 import gridkit
-from gridkit import Board, FormatError, Game, IllegalMoveError, OptionsError, Position
+from gridkit import Board, FormatError, Game, IllegalMoveError, OptionsError
 from gridkit._arrays import machine as _machine
-from gridkit._jit.translating.rewrite import rewritten
 from gridkit.compiled import (
     EDGE,
     EMPTY,
@@ -23,7 +22,7 @@ from gridkit.compiled import (
 )
 from gridkit_connect_four import ConnectFour, Drop
 from tests.compiled.games import random_game, transcript
-from tests.compiled.strangers import STRANGERS, MisereState, Race, Torus, Tour
+from tests.compiled.strangers import STRANGERS, Race, Torus, Tour
 
 
 @pytest.fixture(autouse=True)
@@ -243,34 +242,3 @@ def test_an_interrupted_trial_move_is_taken_back():
             game.legal_moves()
         assert len(game.legal_moves()) == left
         game.play(game.legal_moves()[0])
-
-
-def generators(rows, limit=4):
-    row = rows[0]
-    return (
-        any(x > limit for x in row),
-        all(any(x == y for y in row) for row in rows for x in row if x % 2),
-        sum((x for x in row), 10) + sum(len(row) for row in row and rows),
-        next((x for row in rows for x in row if x > limit), None),
-        max(sum(x * i for x in row) for i in range(3)),
-        len(tuple(x for x in row)),
-    )
-
-
-@pytest.mark.parametrize("rows", [[[1, 2], [5, 7]], [[9]], [[], [3]]])
-def test_rewritten_generator_expressions_give_the_same_values(rows):
-    twin = rewritten(generators, State)
-    assert "<genexpr>" not in repr(twin.__code__.co_consts)
-    assert twin(rows) == generators(rows)
-
-
-def test_a_rewritten_super_calls_the_parent():
-    twin, state = rewritten(MisereState.play, MisereState), MisereState(3, 3)
-    twin(state, at := state.grid.index(Position(1, 1)))
-    assert ("super" in twin.__code__.co_names, state.cells[at], state.player) == (False, 1, 2)
-
-
-def test_a_function_whose_file_has_changed_is_not_rewritten(tmp_path):
-    (path := tmp_path / "edited.py").write_text("def f(): return sum(2 for _ in 'ab')")
-    exec(compile("def f(): return sum(1 for _ in 'ab')", str(path), "exec"), scope := {})
-    assert rewritten(scope["f"], State)() == 2

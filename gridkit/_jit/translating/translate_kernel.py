@@ -14,7 +14,7 @@ from numba.extending import overload
 from gridkit._arrays import parts as _parts
 from gridkit._arrays.grid import Grid
 from gridkit._arrays.packing import Field, Path
-from gridkit._arrays.state import State
+from gridkit._arrays.state import State, keep_reason
 from gridkit._jit.calls_kernel import (
     BEGIN,
     ENTRY_SIGNATURE,
@@ -95,6 +95,8 @@ class _Translator:
 
     def value(self, value: Any, names: Set[str] = frozenset()) -> Any:
         """A global as Numba can take it. `names` may be read from it, as attributes."""
+        if value is keep_reason:
+            return _keep_reason
         if value is _parts.zobrist:
             return random_kernel.zobrist
         if hasattr(value, "cache_info") and hasattr(value, "__wrapped__"):
@@ -134,6 +136,11 @@ class _Translator:
             for cell, held in zip(cells, function.__closure__ or (), strict=True):
                 cell.cell_contents = self.value(held.cell_contents, names)
         return self._twins[original]
+
+
+@functools.partial(jit, cache=False, forceinline=True)
+def _keep_reason(state: Any, reason: str) -> None:
+    state._gave_reason = len(reason) > 0
 
 
 def _is_namespace(value: object) -> bool:
