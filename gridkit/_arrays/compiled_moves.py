@@ -56,8 +56,9 @@ class CompiledMoves:
         self._has_score = tables.blank._has_score
         self._spare: list[_Workspace] = []
         # Plain dicts, which are read faster than the tables' own.
-        self._moves: dict[int, Any] = {}
+        self._moves = tables.known_moves
         self._changes: dict[int, Any] = {}
+        self._single_changes: dict[int, tuple[Any]] = {}
 
     def legal_moves(self, data: bytes) -> tuple[Any, ...]:
         space = self._borrow()
@@ -83,17 +84,18 @@ class CompiledMoves:
             self._spare.append(space)
             return None
         player, score, seed, changed, key, listed, first, last, data = self._results(space.memory)
-        try:
-            if changed == 1:
-                changes = (self._changes[key],)
-            else:
-                changes = self._changes_of(space.words, changed)
-        except KeyError:
-            changes = self._changes_of(space.words, changed)
+        if changed == 1:
+            changes = self._single_changes.get(key) or self._changes_of([key])
+        else:
+            keys = space.words[self._changes_at : self._changes_at + changed].tolist()
+            try:
+                changes = itemgetter(*keys)(self._changes) if keys else ()
+            except KeyError:
+                changes = self._changes_of(keys)
         if first + last < listed:
             start = self._legal_at
-            between = self._moves_of(space.words[start + first : start + listed - last])
-            moves = moves[:first] + between + moves[len(moves) - last :]
+            new = self._moves_of(space.words[start + first : start + listed - last])
+            moves = moves[:first] + new + moves[len(moves) - last :] if first or last else new
         elif listed < len(moves):
             moves = moves[:first] + moves[len(moves) - last :]
         space.holds = data
@@ -107,24 +109,16 @@ class CompiledMoves:
             return _Workspace(self._settings, self._length)
 
     def _moves_of(self, actions: Any) -> tuple[Any, ...]:
-        try:
-            return _items(self._moves, actions)
-        except KeyError:
-            self._moves.update({action: self._tables.moves[action] for action in actions})
-            return _items(self._moves, actions)
+        if len(actions) > 1:
+            try:
+                return itemgetter(*actions.tolist())(self._moves)  # type: ignore[no-any-return]
+            except KeyError:
+                pass
+        return tuple(map(self._tables.moves.__getitem__, actions))
 
-    def _changes_of(self, words: Any, count: int) -> tuple[Any, ...]:
-        keys = words[self._changes_at : self._changes_at + count]
-        try:
-            return _items(self._changes, keys)
-        except KeyError:  # It is new, or is no change, as two codes may stand for equal cells.
-            found = {key: change for key in keys if (change := self._tables.changes[key])}
-            self._changes.update(found)
-            return tuple(found.values())
-
-
-def _items(table: dict[int, Any], keys: Any) -> tuple[Any, ...]:
-    if len(keys) > 1:
-        items: tuple[Any, ...] = itemgetter(*keys.tolist())(table)
-        return items
-    return (table[keys[0]],) if keys else ()
+    def _changes_of(self, keys: list[int]) -> tuple[Any, ...]:
+        """Look them up the slow way. Some may be no change, as two codes can be equal cells."""
+        found = {key: change for key in keys if (change := self._tables.changes[key])}
+        self._changes.update(found)
+        self._single_changes.update({key: (change,) for key, change in found.items()})
+        return tuple(found.values())

@@ -26,10 +26,11 @@ T = TypeVar("T")
 MOVE_KERNEL = general_kernel("move_kernel")
 _MOST_COPIED = 4096  # Cells. A move copies a state up to this size, and changes a larger in place.
 _KEEP_EVERY = 32  # Nodes, so that an undo replays fewer moves than this.
+_COPIES_AFTER_REPLAY = 2000  # Moves. A search or an analysis is likely to turn back again.
 
 
 class Machine(Runner):
-    """Each move makes a new state. A node's `data` is one of these:
+    """Each move gives its node a state. A node's `data` is one of these:
 
     - the packed state, as `bytes`, where moves are compiled;
     - in a root, a `State` that is only ever copied;
@@ -45,6 +46,7 @@ class Machine(Runner):
         self._is_large = self.grid.rows * self.grid.cols > _MOST_COPIED
         self._fixed_start: Start[Any] | None = None
         self._can_load = False
+        self._copies_to_make = 0
 
     @functools.cached_property
     def rules_kernel(self) -> policy.Kernels[int]:
@@ -133,19 +135,16 @@ class Machine(Runner):
         return self.read(node, self.packing.key)
 
     def legal_moves(self, node: Node) -> tuple[Any, ...]:
-        if (moves := node.moves) is None:
-            if self._compiled is not None and policy.chosen != "python":
-                moves = self._compiled_moves(node, self._compiled)
-            if moves is None:
-                moves = self.read(node, self.list_moves)
-            node.moves = moves
+        if (moves := node.moves) is not None:
+            return moves
+        if (compiled := self._compiled) is not None and policy.chosen != "python":
+            if type(data := node.data or self._position(node)) is bytes:
+                with contextlib.suppress(Exception):  # Python will list them, or name the line.
+                    moves = node.moves or compiled.legal_moves(data)
+        if moves is None:
+            moves = self.read(node, self.list_moves)
+        node.moves = moves
         return moves
-
-    def _compiled_moves(self, node: Node, compiled: CompiledMoves) -> tuple[Any, ...] | None:
-        if type(data := node.data or self._position(node)) is bytes:
-            with contextlib.suppress(Exception):  # Python will list them, or name the line.
-                return node.moves or compiled.legal_moves(data)
-        return None
 
     def _unpacked(self, position: Any) -> State:
         return self.packing.unpack(position) if type(position) is bytes else position
@@ -164,7 +163,7 @@ class Machine(Runner):
                 node.data, _, node.moves, *_ = played
                 position = played[0]
             else:
-                position = self._unpacked(position)
+                position, self._copies_to_make = self._unpacked(position), _COPIES_AFTER_REPLAY
                 self.play(position, node.action, Random(node.seed))
                 forget_reason(position)
                 node.data, position = [position], self.packing.copy(position)
@@ -193,7 +192,8 @@ class Machine(Runner):
     # Moving
 
     def advance(self, node: Node, action: int, random: Random, check: bool) -> Played | None:
-        data, seed, played = node.data, random_state(random), None
+        # This is the hot path, where each call costs a fiftieth of the move.
+        data, seed, depth, played = node.data, random_state(random), node.depth, None
         if type(data) is not bytes or policy.chosen == "python":
             is_wanted = policy.chosen == "compiled" or policy.is_loaded(MOVE_KERNEL)
             data = self._packed(node) if is_wanted else None
@@ -203,29 +203,43 @@ class Machine(Runner):
                 played = self._compiled.play(data, moves, action, seed)  # type: ignore[union-attr]
             except Exception:
                 self._explain(node, action, seed, check)
-        child = Node()  # Node.child, without the cost of a call.
+        child = Node()
         if played is not None:
             child.data, changes, child.moves, child.player, score, drawn = played
             if drawn != seed:
                 set_random_state(random, drawn)
             outcome = None if child.player else self._ending(data, action, seed, child.data)
         elif not check or self.allows(node, action):
-            state = self._kept(node)
-            if state is None or type(state) is bytes:
-                state = self._unpacked(self._position(node))
-            self.play(state, action, random)
+            state = self._to_play_on(node)
+            state.random = random
+            state.play(action)
+            del state.random
             changes, child.player = self.changes_in(state.cells), self.player(state)
             score = state.score if state._has_score else None
             outcome = None if child.player else self.outcome(state)
             child.data, child.moves = [state], None
         else:
             return None
-        child.machine, child.parent, child.action, child.seed = self, node, action, seed
-        child.depth = (depth := node.depth) + 1
+        child.machine, child.parent, child.depth = self, node, depth + 1
+        child.action, child.seed = action, seed
         # The node itself keeps its caches, for an undo or for the next move that a search tries.
         if depth and (depth - 1) % _KEEP_EVERY:
             node.parent.data = node.parent.moves = None
         return child, changes, score, outcome
+
+    def _to_play_on(self, node: Node) -> Any:
+        """The node's own state, which it gives up, or a copy if games have lately turned back."""
+        if self._copies_to_make > 0:
+            self._copies_to_make -= 1
+        elif type(held := node.data) is list and node.depth % _KEEP_EVERY:
+            try:
+                state = held.pop()
+            except IndexError:
+                pass
+            else:
+                state.cells.written.clear()
+                return state
+        return self._unpacked(self._position(node))
 
     def _packed(self, node: Node) -> bytes | None:
         """The packed state, if the policy has this move compiled."""

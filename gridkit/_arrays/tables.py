@@ -29,6 +29,14 @@ class Memo(dict[int, V]):
         return self.setdefault(key, self._make(key))
 
 
+def _unshare_keys(owner: object) -> None:
+    """Give an object a dict with keys of its own, which its copies then have too.
+
+    Once `vars` has been called on an object, CPython reads its attributes about a third faster so.
+    """
+    owner.__dict__ = dict(vars(owner).items())
+
+
 class Tables:
     def __init__(self, rules: Any) -> None:
         self.rules = rules
@@ -36,6 +44,8 @@ class Tables:
         self.values = tuple(rules.cell_values)
         self.players = tuple(rules.players)
         self._check()
+        for owner in (self, self.blank, self.blank.grid):
+            _unshare_keys(owner)
         self.grid = self.blank.grid
         self.packing = Packing(self.blank, len(self.values))
         self.most_actions = max(len(self.blank.actions), MOST_LISTED)
@@ -44,12 +54,16 @@ class Tables:
         self.changes = Memo(self._new_change)
         self.moves: Memo[Any] = Memo(self._new_move)
         # Each action has one move object, so its id finds the action without hashing the move.
+        self.known_moves: dict[int, Any] = {}
         self.action_by_id: dict[int, int] = {}
         self.action_by_move: dict[Any, int] = {}
         self.action_by_text: dict[str, int] = {}
         self._made: list[Any] = []  # Keeps those ids taken, even if two threads make one move.
         self._recent_outcome = functools.lru_cache(maxsize=256)(self._outcome)
         self._all_moves: tuple[Any, ...] | None = None
+        is_tested = type(self.blank).list_actions is State.list_actions
+        is_few = len(self.blank.actions) <= MOST_LISTED
+        self._tested_actions = self.blank.actions if is_tested and is_few else None
 
     def _check(self) -> None:
         state, name = self.blank, type(self.blank).__name__
@@ -80,7 +94,7 @@ class Tables:
         self._made.append(move)
         self.action_by_id[id(move)] = action
         self.action_by_text[str(move)] = action
-        return move
+        return self.known_moves.setdefault(action, move)
 
     def _new_change(self, key: int) -> Change[Any] | None:
         """`key` has the cell, then a byte for each code. Two codes may stand for equal cells."""
@@ -110,13 +124,20 @@ class Tables:
         return legal
 
     def list_moves(self, state: State) -> tuple[Any, ...]:
-        return tuple(map(self.moves.__getitem__, self.list_actions(state)))
+        if state.actions is not self._tested_actions:
+            return tuple(map(self.moves.__getitem__, self.list_actions(state)))
+        # What State.list_actions does, but quicker.
+        moves, is_legal, known = [], state.is_legal, self.known_moves
+        for action in state.actions:
+            if is_legal(action):
+                moves.append(known[action] if action in known else self.moves[action])
+        return tuple(moves)
 
     def changes_in(self, cells: Any) -> tuple[Change[Any], ...]:
         """What the move in hand has done to `State.cells`."""
-        changes = []
+        changes, known = [], self.changes
         for at, before in cells.written.items():
-            if change := self.changes[(at << 16) | (before << 8) | cells[at]]:
+            if change := known[(at << 16) | (before << 8) | cells[at]]:
                 changes.append(change)
         return tuple(changes)
 
