@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from gridkit._engine.game import Game
 from gridkit._registry.registry import GameInfo, Registry, create, default_registry, games, hookimpl
-from gridkit._rules.hints import ExplainedRules, Hint, HintStep
 from gridkit._rules.layout import Layout, Preset
 from gridkit._rules.look import Gesture, Look
 from gridkit._rules.options import Option, option
@@ -37,7 +36,11 @@ from gridkit._values.random import Random
 
 if TYPE_CHECKING:
     from gridkit._engine.choices import Choices, choices
+    from gridkit._engine.finding import find_move
     from gridkit._engine.view import View
+    from gridkit._rules.hints import ExplainedRules, Hint, HintStep
+    from gridkit._rules.positions import PositionRules
+    from gridkit._saving.positions import dumps_position, loads_position
     from gridkit._saving.saves import dumps, load, loads, save
 
 __all__ = [
@@ -64,6 +67,7 @@ __all__ = [
     "Outcome",
     "PluginError",
     "Position",
+    "PositionRules",
     "Preset",
     "Random",
     "Registry",
@@ -81,10 +85,13 @@ __all__ = [
     "create",
     "default_registry",
     "dumps",
+    "dumps_position",
+    "find_move",
     "games",
     "hookimpl",
     "load",
     "loads",
+    "loads_position",
     "option",
     "save",
 ]
@@ -95,22 +102,27 @@ if not TYPE_CHECKING:
         "adapters", "agents", "analysis", "bulk", "compiled", "draw", "files", "puzzles", "scores",
         "settings", "testing",
     )  # fmt: skip
+    _NAMES = {
+        "_engine.choices": ("Choices", "choices"),
+        "_engine.finding": ("find_move",),
+        "_engine.view": ("View",),
+        "_rules.hints": ("ExplainedRules", "Hint", "HintStep"),
+        "_rules.positions": ("PositionRules",),
+        "_saving.positions": ("dumps_position", "loads_position"),
+        "_saving.saves": ("dumps", "load", "loads", "save"),
+    }
 
     def __getattr__(name: str) -> object:
         """Import these on first use, so that `import gridkit` does not pay for them."""
         import importlib
 
-        if name in ("Choices", "choices"):
-            module = "gridkit._engine.choices"
-        elif name == "View":
-            module = "gridkit._engine.view"
-        elif name in ("dumps", "load", "loads", "save"):
-            module = "gridkit._saving.saves"
-        elif name in _MODULES:
+        if name in _MODULES:
             return importlib.import_module(f"gridkit.{name}")
-        else:
-            raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
-        return globals().setdefault(name, getattr(importlib.import_module(module), name))
+        for module, names in _NAMES.items():
+            if name in names:
+                value = getattr(importlib.import_module(f"gridkit.{module}"), name)
+                return globals().setdefault(name, value)
+        raise AttributeError(f"module 'gridkit' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

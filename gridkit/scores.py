@@ -14,6 +14,7 @@ import attrs
 import platformdirs
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import frame_of
 from gridkit._registry.registry import Registry, default_registry
 from gridkit._saving.saves import dumps, loads
 from gridkit._saving.score_options import TableOptions, completed, same_table
@@ -140,6 +141,7 @@ class HighScores:
 
         A game is recorded once: adding it again returns the first record. A game that ranks by time
         must be won, by `player` if one is named; otherwise nothing is recorded, and this is `None`.
+        Nor is a game that was resigned, or ended by `Game.end`.
 
         Raises:
             OptionsError: The game is not over, or the name is blank or over 64 characters.
@@ -150,6 +152,8 @@ class HighScores:
         if game.outcome is None:
             raise OptionsError("the game is not over, so it has no score to record")
         winner = game.outcome.winner
+        if frame_of(game).is_ending:
+            return None
         if game.score is None and (winner is None or player not in (None, winner)):
             return None
         table, save = Table.of(game), dumps(game)

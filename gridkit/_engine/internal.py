@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 
 from gridkit._engine.bare import BarePosition
 from gridkit._engine.frames import Frame
-from gridkit._engine.game import Game
+from gridkit._engine.game import Game, Record
 from gridkit._engine.moving import Effect, Mover, SelfMoving, by_rules
 from gridkit._engine.notation import MAX_NOTATION, variations
+from gridkit._engine.setups import Setup, start_at, written_state
 from gridkit._engine.view import View
 from gridkit._rules.turn import KEEP, Sealed, Turn
 from gridkit._values.board import Board, Cells, Change
@@ -24,10 +25,11 @@ from gridkit._values.position import Position
 from gridkit._values.random import Random
 
 __all__ = [
-    "MAX_NOTATION", "BarePosition", "Effect", "Frame", "Mover", "SelfMoving", "altered",
+    "MAX_NOTATION", "BarePosition", "Effect", "Frame", "Mover", "SelfMoving", "Setup", "altered",
     "bare_position", "board_key", "by_rules", "changes_of", "frame_of", "game_of", "is_live",
-    "is_seeded", "last_move", "put_cells", "random_state", "restart_round", "rules_fault",
-    "sealed_moves", "set_random_state", "stored_status", "variations",
+    "is_seeded", "last_move", "put_cells", "random_state", "record_of", "restart_round", "restore",
+    "rules_fault", "sealed_moves", "set_random_state", "start_at", "stored_status", "variations",
+    "written_state",
 ]  # fmt: skip
 
 GameT = TypeVar("GameT", bound=Game[Any, Any])
@@ -55,6 +57,8 @@ last_move: Callable[[View[Any, Any]], tuple[Any, tuple[Position, ...]] | None] =
 """The last move as the view's seat knows it, and the public cells that it changed."""
 rules_fault: Callable[[Game[Any, Any], str, Exception], PluginError] = Game._fault
 """The error for rules that raised, given what they were asked to do, such as "list the moves"."""
+record_of: Callable[[Game[Any, Any]], Record] = Game._record
+restore = Game._restore
 
 
 def set_random_state(random: Random, state: int) -> None:

@@ -2,6 +2,7 @@
 
 import contextlib
 import dataclasses
+import enum
 import itertools
 import operator
 import re
@@ -11,7 +12,7 @@ from typing import Any
 import attrs
 
 from gridkit._engine.frames import Frame
-from gridkit._rules.rules import Rules, UnlistedMoveError, find_listed, listed
+from gridkit._rules.rules import Rules, UnlistedMoveError, find_listed, listed, offer
 from gridkit._rules.turn import Turn
 from gridkit._values.board import CellT
 from gridkit._values.diff import MoveT
@@ -29,15 +30,32 @@ def read_move(rules: Rules[CellT, MoveT], turn: Turn[CellT], text: str) -> MoveT
     return rules.parse(turn, text)
 
 
+def spelled_move(rules: Rules[CellT, MoveT], turn: Turn[CellT], text: str, last: Frame) -> MoveT:
+    """The move that `text` spells, legal or not. It raises a plain `NotationError` if none."""
+    if not isinstance(text, str):
+        raise NotationError(f"notation is text, not {quote(text)}")
+    try:
+        return read_move(rules, turn, text)
+    except UnlistedMoveError:
+        if (move := _unlisted_move(rules, turn, text, last)) is None:
+            raise NotationError(_unreadable(rules, turn, text)) from None
+        return move
+
+
 def legal_move(rules: Rules[CellT, MoveT], turn: Turn[CellT], given: Any, last: Frame) -> MoveT:
     """The legal move that `given` is or spells. Otherwise it raises the error that says why not."""
     move = given
     if isinstance(given, str):
         try:
             move = read_move(rules, turn, given)
-        except UnlistedMoveError:
-            if why := _reason_for_text(rules, turn, given, last):
-                raise UnlistedMoveError(why) from None
+        except UnlistedMoveError as error:
+            if (move := _unlisted_move(rules, turn, given, last)) is not None:
+                reason = str(error)
+                with contextlib.suppress(Exception):  # The rules may never have expected it.
+                    reason = rules.why_illegal(turn, move) or reason
+                raise IllegalMoveError(reason) from None
+            if rules.all_moves():
+                raise NotationError(_unreadable(rules, turn, given)) from None
             raise
     # The listed move is preferred to an equal one, which may have a tuple for a Position, say.
     if not checks_moves(rules) and (found := find_listed(rules, turn, move)) is not None:
@@ -68,28 +86,43 @@ def refusal(rules: Rules[CellT, MoveT], turn: Turn[CellT], move: Any, why: str) 
     return NotationError(f"a bare {quote(move)} is not a move; write {advice}")
 
 
-def _reason_for_text(rules: Rules[Any, Any], turn: Turn[Any], text: str, last: Frame) -> str | None:
-    """Why rules that have no parser refuse `text`, if a move with that notation can be found."""
-    if not checks_moves(rules):
-        return None
-    played = [frame.move for frame in last.chain()[1:] if frame.move == frame.diff.move]
+def _unreadable(rules: Rules[Any, Any], turn: Turn[Any], text: str) -> str:
+    return f"{quote(text)} is not a move; {offer(rules, turn)}"
+
+
+def _unlisted_move(
+    rules: Rules[CellT, MoveT], turn: Turn[CellT], text: str, last: Frame
+) -> MoveT | None:
+    """A move that is written as `text`, for rules that have no parser and do not list it now."""
+    played = [
+        frame.move
+        for frame in last.chain()[1:]
+        if frame.move == frame.diff.move and not frame.is_ending
+    ]
     one_of_each_type = {type(move): move for move in (*played, *listed(rules, turn))}.values()
-    guesses = itertools.chain(
-        played,
-        rules.all_moves() or (),
-        *(variations(move, turn, text) for move in one_of_each_type),
-    )
-    wanted = text.strip().casefold()
-    for move in itertools.islice(guesses, _MAX_GUESSES):
-        with contextlib.suppress(Exception):  # A guess may be a move that the rules never expected.
-            if str(move).casefold() == wanted:
-                return rules.why_illegal(turn, move)
-    return None
+    guesses = itertools.chain(*(variations(move, turn, text) for move in one_of_each_type))
+    wanted, near = text.strip(), []
+    move: MoveT
+    for move in itertools.chain(
+        played, rules.all_moves() or itertools.islice(guesses, _MAX_GUESSES)
+    ):
+        try:
+            notation = str(move)
+        except Exception:  # A guess may be a move that the rules never expected.
+            continue
+        if notation == wanted:
+            return move
+        if notation.casefold() == wanted.casefold() and move not in near:
+            near.append(move)
+    return near[0] if len(near) == 1 else None
 
 
 def variations(move: Any, turn: Turn[Any], text: str) -> Iterator[Any]:
     """`move` with other cells and numbers in its fields."""
     kind: Any = type(move)
+    if isinstance(move, enum.Enum):
+        yield from kind
+        return
     if attrs.has(kind):
         names = [field.name for field in attrs.fields(kind)]
     elif dataclasses.is_dataclass(kind):

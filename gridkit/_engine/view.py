@@ -1,21 +1,21 @@
 """A game as one player, or a spectator, knows it."""
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any, Generic, NoReturn
+from typing import Any, Generic, NoReturn
 
 from gridkit._engine.frames import Frame, history_seen_by
 from gridkit._engine.subscribers import Subscribers
+from gridkit._engine.timeline import _Timeline
+from gridkit._engine.view_json import cells_json, moves_json
 from gridkit._rules.layout import Layout
 from gridkit._rules.rules import Rules
 from gridkit._rules.secrets import SecretRules
 from gridkit._values.board import Board, CellT, Change, notebook_picture
-from gridkit._values.diff import Diff, MoveT, Status, make_diff
+from gridkit._values.diff import Diff, MoveT, Status, make_diff, status_json
 from gridkit._values.errors import IllegalMoveError, OptionsError, PluginError, quote
 from gridkit._values.outcome import Outcome
+from gridkit._values.plain import plain
 from gridkit._values.position import Position, as_position
-
-if TYPE_CHECKING:
-    from gridkit._engine.game import Game
 
 
 class View(Generic[CellT, MoveT]):
@@ -32,7 +32,7 @@ class View(Generic[CellT, MoveT]):
 
     __slots__ = ("_game", "_overlay", "_played", "_seat")
 
-    def __init__(self, game: "Game[CellT, MoveT]", seat: str | None) -> None:
+    def __init__(self, game: _Timeline[CellT, MoveT], seat: str | None) -> None:
         self._game, self._seat = game, seat
         has_overlay = seat is not None and isinstance(game.rules, SecretRules)
         self._overlay = _Overlay(game, seat) if has_overlay else None
@@ -79,6 +79,11 @@ class View(Generic[CellT, MoveT]):
         return self._game.player
 
     @property
+    def waiting_for(self) -> tuple[str, ...]:
+        """Who may move now: `player`, then any others who have yet to choose in this round."""
+        return self._game.waiting_for
+
+    @property
     def outcome(self) -> Outcome | None:
         """How the game ended; `None` until it has."""
         return self._game.outcome
@@ -99,25 +104,26 @@ class View(Generic[CellT, MoveT]):
         return history_seen_by(self._game._frame, self._seat)
 
     def legal_moves(self) -> tuple[MoveT, ...]:
-        """The seat's legal moves; none unless it is to move.
+        """The seat's legal moves; none unless the game is waiting for it.
 
         A spectator is shown the moves of whoever is to move, unless the game has secrets.
         """
         if self._seat is None:
             return () if self.rules.has_secrets else self._game.legal_moves()
-        return self._game.legal_moves() if self._seat == self.player else ()
+        return self._game._moves_of(self._seat)
 
     def play(self, move: MoveT | str) -> Diff[CellT, MoveT]:
-        """Play the seat's move, as `Game.play` does, and return the diff that the seat sees."""
+        """Play the seat's move, as `Game.play` does, and return the diff that the seat sees.
+
+        In a round of simultaneous moves, the players' views may seal theirs in any order.
+        """
         if self._seat is None:
             raise IllegalMoveError("a spectator cannot move")
-        if self.player not in (self._seat, None):
-            raise IllegalMoveError(f"it is the turn of {self.player}, not of {self._seat}")
         outer = self._played  # A subscriber may play through this view in turn.
         played: list[Diff[CellT, MoveT]] = []
         self._played = played
         try:
-            self._game.play(move)
+            self._game._play_as(self._seat, move)
         finally:
             self._played = outer
         return played[0]
@@ -127,32 +133,48 @@ class View(Generic[CellT, MoveT]):
         if not callable(callback):
             raise OptionsError(f"subscribe needs a function, not {quote(callback)}")
         seat = self._seat
-        return self._game._watchers().subscribers.add(lambda diffs: callback(diffs[seat]))
+        return audience_of(self._game).subscribers.add(lambda diffs: callback(diffs[seat]))
 
     def replay(self) -> tuple[Board[CellT], tuple[Diff[CellT, MoveT], ...]]:
-        """The first board, and the diff of each move in the history, as the seat saw them."""
+        """The first board, and the diff of each move and of an `end`, as the seat saw them."""
         twin, diffs = self._game.copy(), list[Diff[CellT, MoveT]]()
         frames = twin._frame.chain()[1:]
         for _ in frames:
             twin.undo()
-        view = twin.view(self._seat)
+        view = audience_of(twin).view(self._seat)
         first = view.board.snapshot()
         view.subscribe(diffs.append)
         for _ in frames:
             twin.redo()
-        for diff in diffs:
-            diff._kind = "play"
+        for diff, frame in zip(diffs, frames, strict=True):
+            diff._kind = frame.diff._kind
         return first, tuple(diffs)
 
     def to_json(self) -> dict[str, Any]:
         """All that a remote client needs to draw the game and to enter moves, as JSON values."""
-        from gridkit._engine.view_json import view_json
-
-        return view_json(self)
+        last = self._last_move()
+        return {
+            "game": self.name,
+            "seat": self.seat,
+            "players": list(self.players),
+            "player": self.player,
+            "waiting_for": list(self.waiting_for),
+            "outcome": self.outcome and self.outcome.to_json(),
+            "score": plain(self.score),
+            "status": status_json(self.status),
+            "rows": self.board.rows,
+            "cols": self.board.cols,
+            "layout": self.layout.to_json(),
+            **cells_json(self.rules, self.board),
+            "last": last and {"move": str(last[0]), "positions": plain(sorted(last[1]))},
+            "moves": moves_json(self.rules, self.legal_moves()),
+        }
 
     def _last_move(self) -> tuple[Any, tuple[Position, ...]] | None:
         """The last move as the seat knows it, and the public cells that it changed."""
         frame = self._game._frame
+        if frame.is_ending and frame.previous is not None:
+            frame = frame.previous
         if frame.previous is None:
             return None
         return frame.move_seen_by(self._seat), frame.diff.positions
@@ -183,7 +205,7 @@ class View(Generic[CellT, MoveT]):
 class _Overlay(Generic[CellT]):
     """One player's board and status, in a game with private cells or status."""
 
-    def __init__(self, game: "Game[CellT, Any]", seat: Any) -> None:
+    def __init__(self, game: _Timeline[CellT, Any], seat: Any) -> None:
         self._game, self._seat = game, seat
         self.board: Board[CellT] = game.board._live_copy()
         self.status: Status = {}
@@ -223,7 +245,7 @@ class _Overlay(Generic[CellT]):
 class Audience(Generic[CellT, MoveT]):
     """A game's views and their subscribers. A game that has none pays nothing for them."""
 
-    def __init__(self, game: "Game[CellT, MoveT]") -> None:
+    def __init__(self, game: _Timeline[CellT, MoveT]) -> None:
         self._game = game
         self._views: dict[str | None, View[CellT, MoveT]] = {}
         self.subscribers: Subscribers[dict[str | None, Diff[CellT, MoveT]]] = Subscribers()
@@ -237,3 +259,9 @@ class Audience(Generic[CellT, MoveT]):
         """Bring every view up to date, and only then call the subscribers."""
         diffs = {seat: view._follow(public, left, moved) for seat, view in self._views.items()}
         self.subscribers.tell(diffs)
+
+
+def audience_of(game: _Timeline[CellT, MoveT]) -> Audience[CellT, MoveT]:
+    if not isinstance(game._audience, Audience):
+        game._audience = Audience(game)
+    return game._audience

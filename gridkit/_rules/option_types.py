@@ -7,15 +7,14 @@ import collections.abc
 import contextlib
 import copy
 import enum
-import functools
 import inspect
 import re
-import sys
 import types
 import typing
 from typing import Any
 
 from gridkit._rules.options import json_option, option_fields
+from gridkit._values.declared import annotation
 
 _CONCRETE: dict[Any, type] = {
     collections.abc.Collection: tuple,
@@ -39,21 +38,8 @@ def restored(rules: type, name: str, value: Any) -> Any:
         if (form := json_option(each)) is not each and repr(form) == repr(value):
             return copy.copy(each) if isinstance(each, list | dict | set) else each
     with contextlib.suppress(TypeError, ValueError, ArithmeticError, RecursionError):
-        return _typed(value, _annotation(rules, name), declared.default)
+        return _typed(value, annotation(rules, name), declared.default)
     return value
-
-
-@functools.lru_cache(maxsize=1024)
-def _annotation(owner: type, name: str) -> Any:
-    """Resolve one annotation alone, as another may name what only a type checker imports."""
-    for base in owner.__mro__:
-        with contextlib.suppress(Exception):
-            alone = types.SimpleNamespace(
-                __annotations__={name: inspect.get_annotations(base)[name]}
-            )
-            module = vars(sys.modules[base.__module__])
-            return typing.get_type_hints(alone, module, dict(vars(base)) | module)[name]
-    return Any
 
 
 def _typed(value: Any, hint: Any, example: Any) -> Any:
@@ -99,7 +85,7 @@ def _from_list(items: list[Any], kind: Any, parts: tuple[Any, ...], example: Any
         raise TypeError
     examples = list(example) if isinstance(example, tuple | list | set | frozenset) else []
     if is_named := hasattr(kind, "_fields"):
-        hints = [_annotation(kind, name) for name in kind._fields]
+        hints = [annotation(kind, name) for name in kind._fields]
     elif kind is tuple and parts and parts[-1] is not Ellipsis:
         hints = list(parts)
     else:

@@ -15,7 +15,9 @@ from gridkit._values.errors import (
     GridkitError,
     IllegalMoveError,
     NotationError,
+    OptionsError,
     quote,
+    quote_move,
 )
 from gridkit._values.position import Position, as_position
 from gridkit._values.random import Random
@@ -34,7 +36,7 @@ class Search(Protocol[_MoveT_co]):
 
 
 class UnlistedMoveError(NotationError, IllegalMoveError):
-    """Rules with no parser cannot tell a misspelt move from one that is illegal now."""
+    """Text that matches no move that the rules have listed, which need not be all that exist."""
 
 
 class Rules(abc.ABC, Generic[CellT, MoveT]):
@@ -97,7 +99,7 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
         """
         if find_listed(self, turn, move) is not None:
             return None
-        return f"{quote(move)} is not a legal move now; {self._offer(turn)}"
+        return not_legal(self, turn, move)
 
     def parse(self, turn: Turn[CellT], text: str) -> MoveT:
         """The move that `text` spells, legal or not. Raises `NotationError`.
@@ -112,11 +114,10 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
                 near.append(move)
         if len(near) == 1:
             return near[0]
-        raise UnlistedMoveError(f"{quote(text)} is not a legal move now; {self._offer(turn)}")
+        raise UnlistedMoveError(not_legal(self, turn, text))
 
     def _offer(self, turn: Turn[CellT]) -> str:
-        some = [quote(str(move)) for move in listed(self, turn)[:4]]
-        return f"try {', '.join(some[:3])}{', ...' * (len(some) > 3)}"
+        return offer(self, turn)
 
     # Views
 
@@ -162,16 +163,20 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
     # Tests
 
     def start_from(self, board: Board[CellT], random: Random) -> Start[CellT]:
-        """How a game begins on a given board. Override it if the state depends on the cells."""
+        """How a game begins on a given board. Override it if the state depends on the cells.
+
+        By default it is the usual start with the board swapped, which must be of the usual size.
+        Raise `OptionsError` for a board that will not do.
+        """
         usual = self.start(random)
-        is_usual_size = (board.rows, board.cols) == (usual.board.rows, usual.board.cols)
+        check_size(self, board, usual.board)
         return Start(
             board,
             state=usual.state,
             player=usual.player,
             score=usual.score,
             status=usual.status,
-            layout=usual.layout if is_usual_size else None,
+            layout=usual.layout,
         )
 
     def finishing_move(self, turn: Turn[CellT]) -> MoveT | None:
@@ -211,6 +216,14 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
         )
 
 
+def check_size(rules: Rules[Any, Any], board: Board[Any], usual: Board[Any]) -> None:
+    if (board.rows, board.cols) != (usual.rows, usual.cols):
+        raise OptionsError(
+            f"that board has {board.rows} rows and {board.cols} columns, but {rules.name}"
+            f"{' with these options' * bool(rules.options)} has {usual.rows} and {usual.cols}"
+        )
+
+
 def listed(rules: Rules[CellT, MoveT], turn: Turn[CellT]) -> tuple[MoveT, ...]:
     """The legal moves. In a game that is being played, they are listed once for each position."""
     if turn._rules is not rules:
@@ -218,6 +231,19 @@ def listed(rules: Rules[CellT, MoveT], turn: Turn[CellT]) -> tuple[MoveT, ...]:
     if turn._moves is None:
         turn._moves = tuple(rules.legal_moves(turn))
     return turn._moves
+
+
+def not_legal(rules: Rules[CellT, MoveT], turn: Turn[CellT], move: object) -> str:
+    """The refusal of a move for which the rules give no reason of their own."""
+    name = quote_move(move)
+    if not isinstance(move, str) and name in map(quote_move, listed(rules, turn)):
+        name = f"this {type(move).__name__}"  # Only its notation is that of a legal move.
+    return f"{name} is not a legal move now; {offer(rules, turn)}"
+
+
+def offer(rules: Rules[CellT, MoveT], turn: Turn[CellT]) -> str:
+    some = [quote(str(move)) for move in listed(rules, turn)[:4]]
+    return f"try {', '.join(some[:3])}{', ...' * (len(some) > 3)}"
 
 
 def find_listed(rules: Rules[CellT, MoveT], turn: Turn[CellT], move: Any) -> MoveT | None:

@@ -1,12 +1,13 @@
-"""The digest that ties a save's moves to the position they reached.
+"""The hashes in a save: a checksum of how it began, and a digest of the position that it reached.
 
-It covers every field of every cell, and does not say which fields those were. So when it differs,
-the cells may only have gained fields since: we look for fields whose omission makes it match.
+The digest covers every field of every cell, and does not say which fields those were. So when it
+differs, the cells may only have gained fields: we look for fields whose omission makes it match.
 """
 
+import hashlib
 import itertools
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from gridkit._engine.game import Game
@@ -15,20 +16,34 @@ from gridkit._values.plain import Keep, plain
 # The search ends after this many tries, or after this many cells in all if that comes first.
 _MAX_TRIES, _MAX_CELLS, _MIN_TRIES = 1000, 200_000, 8
 
+_CHECKED = "seed", "options", "start", "end", "redo_end", "movers"
+
 _Fields = frozenset[tuple[type, str]]
 
 
 def digest(game: Game[Any, Any], keep: Keep | None = None) -> str:
     """A hash of what players see. The rules' state and wording are left out, so they can change."""
-    import hashlib  # Here, to keep it out of start-up.
-
     ending = game.outcome and (game.outcome.winner, game.outcome.is_draw)
     rows = game.board.to_rows()
     distinct = {id(cell): cell for row in rows for cell in row}  # Not by ==, as 1 == True.
     forms = {key: plain(cell, keep) for key, cell in distinct.items()}
     cells = [[forms[id(cell)] for cell in row] for row in rows]
-    position = [cells, *plain([game.player, ending, game.score])]
-    text = json.dumps(position, sort_keys=True, separators=(",", ":"))
+    return _hash([cells, *plain([game.player, ending, game.score])])
+
+
+def checksum(save: Mapping[str, Any]) -> str:
+    """A hash of the parts of a save that could be damaged without spoiling its last position."""
+    parts = {key: save[key] for key in _CHECKED if key in save}
+    # A tool that rewrites JSON may turn 7.0 into 7.
+    return _hash(json.loads(json.dumps(parts), parse_float=_whole_as_integer))
+
+
+def _whole_as_integer(text: str) -> float:
+    return int(number) if (number := float(text)).is_integer() else number
+
+
+def _hash(value: Any) -> str:
+    text = json.dumps(value, sort_keys=True, separators=(",", ":"))
     return f"sha256:{hashlib.sha256(text.encode()).hexdigest()}"
 
 

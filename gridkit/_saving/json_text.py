@@ -23,14 +23,23 @@ def check_size(data: str | bytes, what: str) -> None:
         raise FormatError(f"{what} is larger than the limit of {MAX_BYTES >> 20} MB")
 
 
-def parse_object(data: str | bytes, what: str) -> dict[str, Any]:
-    """Parse UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+def decoded(data: str | bytes, what: str) -> str:
+    """Text, or bytes in UTF-8, UTF-16 or UTF-32, as text with no byte-order mark."""
     if not isinstance(data, str | bytes | bytearray):
         raise FormatError(f"{what} must be text or bytes, not {quote(data)}")
     check_size(data, what)
     try:
+        raw = data.encode(errors="surrogatepass") if isinstance(data, str) else data
+        return raw.decode(json.detect_encoding(raw), "surrogatepass")
+    except UnicodeError as error:
+        raise FormatError(f"{what} is damaged: it is not valid JSON or text: {error}") from None
+
+
+def parse_object(data: str | bytes, what: str) -> dict[str, Any]:
+    text = decoded(data, what)
+    try:
         value = json.loads(
-            data.removeprefix("\ufeff") if isinstance(data, str) else data,
+            text,
             object_pairs_hook=_without_repeats,
             parse_float=_finite,
             parse_constant=_finite,

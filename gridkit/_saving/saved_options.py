@@ -10,13 +10,8 @@ from typing import Any, cast
 from gridkit._rules.option_types import restored
 from gridkit._rules.options import build, json_option, option_fields
 from gridkit._rules.rules import Rules
+from gridkit._saving.tagged import SCALARS, scalar, tagged, untagged
 from gridkit._values.errors import GridkitError, OptionsError, quote, unknown
-from gridkit._values.position import Position
-
-_SCALARS = (type(None), bool, int, float, str)
-_CONTAINERS: dict[str, Any] = {
-    kind.__name__: kind for kind in (dict, frozenset, list, set, tuple, Position)
-}
 
 
 def typed_options(rules: Rules[Any, Any]) -> tuple[dict[str, Any], list[str]]:
@@ -26,7 +21,7 @@ def typed_options(rules: Rules[Any, Any]) -> tuple[dict[str, Any], list[str]]:
         value = getattr(rules, name)
         if not _is_same(value, restored(kind, name, json_option(value))):
             try:
-                typed[name] = _tagged(value)
+                typed[name] = tagged(value)
             except TypeError:
                 objects[name] = value
     if not objects:
@@ -60,13 +55,13 @@ def saved_rules(rules: type, name: str, options: Mapping[str, Any], typed: Any) 
 def exact_options(options: Mapping[str, Any], typed: Any) -> dict[str, Any]:
     """The typed options that still agree with `options`, which someone may have edited."""
     try:
-        exact = {key: _untagged(value) for key, value in typed.items() if key in options}
+        exact = {key: untagged(value) for key, value in typed.items() if key in options}
     except (AttributeError, KeyError, TypeError, ValueError):
         raise OptionsError(f'"typed_options" cannot be {quote(typed)}') from None
     return {
         key: value
         for key, value in exact.items()
-        if type(value) not in _SCALARS and json_option(value) == options[key]
+        if type(value) not in SCALARS and json_option(value) == options[key]
     }
 
 
@@ -105,7 +100,7 @@ def untyped_rules(rules: Rules[Any, Any], options: Mapping[str, Any]) -> Rules[A
 
 def _is_same(one: Any, other: Any) -> bool:
     """Whether two values have the same JSON form, and the same types throughout."""
-    one, other = _scalar(one), _scalar(other)
+    one, other = scalar(one), scalar(other)
     if isinstance(one, Mapping) and isinstance(other, Mapping):
         return _is_same([*one.items()], [*other.items()])
     if type(one) is not type(other):
@@ -115,30 +110,3 @@ def _is_same(one: Any, other: Any) -> bool:
     if isinstance(one, tuple | list):
         return len(one) == len(other) and all(map(_is_same, one, other))
     return one is other or bool(json_option(one) == json_option(other))
-
-
-def _scalar(value: Any) -> Any:
-    """A NumPy scalar as the built-in one that it loads as. Any other value stays as it is."""
-    return value.tolist() if getattr(value, "shape", None) == () else value
-
-
-def _tagged(value: Any) -> Any:
-    kind = type(value := _scalar(value))
-    if kind in _SCALARS:
-        return value
-    if kind not in _CONTAINERS.values():
-        raise TypeError
-    if kind is dict:
-        return {"dict": [[_tagged(key), _tagged(item)] for key, item in value.items()]}
-    items = sorted(value, key=repr) if kind in (set, frozenset) else value
-    return {kind.__name__: [_tagged(item) for item in items]}
-
-
-def _untagged(value: Any) -> Any:
-    if type(value) in _SCALARS:
-        return value
-    [(name, items)] = value.items()
-    if name == "dict":
-        return {_untagged(key): _untagged(item) for key, item in items}
-    kind = _CONTAINERS[name]
-    return kind(*map(_untagged, items)) if kind is Position else kind(map(_untagged, items))

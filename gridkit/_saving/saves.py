@@ -6,22 +6,24 @@ import os
 import time
 import warnings
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import Frame, record_of, restore
 from gridkit._engine.stopwatch import Clock
-from gridkit._registry.registry import GameInfo, Registry, default_registry
+from gridkit._registry.registry import GameInfo, Registry
 from gridkit._rules.rules import Rules
-from gridkit._saving.digests import digest, has_digest
+from gridkit._saving.digests import checksum, digest, has_digest
 from gridkit._saving.json_text import check_size, parse_object, read_bytes
+from gridkit._saving.reading import Limits, rules_and_moves
 from gridkit._saving.saved_options import (
-    exact_options,
-    retyped,
     saved_rules,
     typed_options,
     untyped_rules,
 )
-from gridkit._values.cell_limit import MAX_CELLS, check_cells
+from gridkit._saving.saved_setups import read_outcome, read_setup, setup_json
+from gridkit._values.cell_limit import check_cells
 from gridkit._values.errors import (
     FormatError,
     GridkitError,
@@ -29,7 +31,6 @@ from gridkit._values.errors import (
     NotationError,
     OptionsError,
     PluginError,
-    UnknownGameError,
     quote,
 )
 from gridkit._values.integers import as_integer
@@ -52,6 +53,11 @@ _FIELDS: dict[str, tuple[type, ...]] = {
     "assisted": (bool,),
     "digest": (str,),
 }
+_OPTIONAL_FIELDS = {"start": dict, "movers": dict, "end": dict, "redo_end": dict, "checksum": str}
+_OTHER_FORMATS = {
+    ".csv", ".fen", ".gif", ".ipuz", ".pdf", ".pdn", ".pgn", ".png", ".sdk", ".sdm", ".sgf", ".slc",
+    ".sok", ".svg", ".xml", ".xsb",
+}  # fmt: skip
 
 
 class _IllegalSavedMoveError(FormatError, IllegalMoveError):
@@ -63,10 +69,11 @@ def dumps(game: Game[Any, Any]) -> str:
 
     Raises:
         OptionsError: An option would load as another value, and the game would differ.
+        GridkitError: It was imagined, or began on a board whose cells cannot be written.
     """
     if not isinstance(game, Game):
         raise OptionsError(f"only a Game can be saved, not {quote(game)}")
-    record, (typed, changing) = game._record(), typed_options(game.rules)
+    record, (typed, changing) = record_of(game), typed_options(game.rules)
     save = {
         "format": FORMAT,
         "version": VERSION,
@@ -76,19 +83,30 @@ def dumps(game: Game[Any, Any]) -> str:
         "options": game.options,
         **({"typed_options": typed} if typed else {}),
         "seed": game.seed,
-        "moves": [str(move) for move in game.history],
-        "redo": [str(move) for move in record.redo],
+        **({"start": setup_json(game.rules, record.setup)} if record.setup else {}),
+        **_moves_json(record.played, record.undone),
         "elapsed": max(float(game.elapsed), 0.0),
         "paused": record.paused,
         "assisted": game.assisted,
         "digest": digest(game),
     }
+    save["checksum"] = checksum(save)
     fields = (f'  "{key}": {json.dumps(value, allow_nan=False)}' for key, value in save.items())
     text = "{\n" + ",\n".join(fields) + "\n}\n"
     check_size(text, "the save")  # Never write what would not load.
     if changing:
         _check_survives(game, parse_object(text, "the save"), changing[0])
     return text
+
+
+def _moves_json(played: list[Frame], undone: list[Frame]) -> dict[str, Any]:
+    written: dict[str, Any] = {}
+    for key, end, frames in (("moves", "end", played), ("redo", "redo_end", undone)):
+        written[key] = [str(frame.move) for frame in frames if not frame.is_ending]
+        if frames and frames[-1].is_ending and (outcome := frames[-1].diff.outcome):
+            written[end] = outcome.to_json()
+    early = {str(n): f.mover for n, f in enumerate(played + undone, 1) if f.is_early}
+    return written | ({"movers": early} if early else {})
 
 
 def _check_survives(game: Game[Any, Any], save: dict[str, Any], option: str) -> None:
@@ -110,8 +128,14 @@ def _check_survives(game: Game[Any, Any], save: dict[str, Any], option: str) -> 
 
 
 def save(game: Game[Any, Any], path: str | os.PathLike[str]) -> None:
-    """Write `dumps(game)` to a file. A crash or a full disk leaves the previous file whole."""
+    """Write `dumps(game)` to a file. A crash or a full disk leaves the previous file whole.
+
+    It is JSON whatever the file is called, so a name such as "game.sgf" gives a warning.
+    """
     text = dumps(game)
+    if (suffix := Path(path).suffix).lower() in _OTHER_FORMATS:
+        message = f"save() writes gridkit's own JSON, not the {suffix} format; name the file .json"
+        warnings.warn(message, stacklevel=2)
     with replacing(path) as file:
         file.write(text)
 
@@ -170,33 +194,23 @@ def loads(
         UnknownGameError: Its game is not installed.
         PluginError: Its game's plugin is broken.
     """
-    if max_cells is not None:
-        max_cells = as_integer(max_cells, "max_cells", low=0)
+    limits = Limits(max_cells, accept, registry)
     if max_moves is not None:
         max_moves = as_integer(max_moves, "max_moves", low=0)
-    if not (accept is None or callable(accept)):
-        raise OptionsError(f"accept must be a function, not {quote(accept)}")
     save = _checked(parse_object(text, "the save"))
-    name, count = save["game"], len(save["moves"]) + len(save["redo"])
+    count = len(save["moves"]) + len(save["redo"])
     if max_moves is not None and count > max_moves:
         raise FormatError(f"the save has {count} moves, more than max_moves={max_moves}")
-    if accept is not None and not accept(name, dict(save["options"])):
-        raise FormatError(f"a save of {quote(name)} with {quote(save['options'])} is not accepted")
     try:
-        info = (registry or default_registry).load(name)
-    except UnknownGameError as error:
-        raise UnknownGameError(f"the save needs a plugin that is not installed: {error}") from None
-    limit = MAX_CELLS.set(max_cells)
-    try:
-        return _loaded(info, save, clock)
+        with limits.game_for(save, "save") as info:
+            return _loaded(info, save, clock)
     except OptionsError as error:
-        raise FormatError(f"the save's options or seed are not valid: {error}") from None
-    finally:
-        MAX_CELLS.reset(limit)
+        parts = "options, seed or start" if "start" in save else "options or seed"
+        raise FormatError(f"the save's {parts} are not valid: {error}") from None
 
 
 def _loaded(info: GameInfo, save: dict[str, Any], clock: Clock) -> Game[Any, Any]:
-    rules, moves, redo = _rules_and_moves(info, save)
+    rules, moves, redo = rules_and_moves(info, save, "save")
     try:
         return _restore(save, rules, moves, redo, clock)
     except (FormatError, PluginError):
@@ -210,22 +224,30 @@ def _loaded(info: GameInfo, save: dict[str, Any], clock: Clock) -> Game[Any, Any
 def _restore(
     save: dict[str, Any], rules: Rules[Any, Any], moves: list[str], redo: list[str], clock: Clock
 ) -> Game[Any, Any]:
+    movers = save.get("movers", {})
+
     def replay(game: Game[Any, Any]) -> None:
         check_cells(game.board.rows, game.board.cols)  # The rules may have had it in a cache.
-        _replay(game, moves, "move")
+        _check_checksum(save, rules)
+        if movers and len(moves) + len(redo) != len(save["moves"]) + len(save["redo"]):
+            raise FormatError("the save's moves were sealed out of turn, and cannot be migrated")
+        _replay(game, moves, "move", movers, 0)
+        _end(game, save, "end")
         if rules.version == save["rules_version"] and not has_digest(game, save["digest"]):
             raise FormatError(
                 "the save's moves do not reach the position that was saved: either it was altered,"
                 f" or the rules of {game.name} changed without a new version"
             )
-        _replay(game, redo, "redo move")
-        for _ in redo:
+        _replay(game, redo, "redo move", movers, len(moves))
+        _end(game, save, "redo_end")
+        for _ in range(len(redo) + ("redo_end" in save)):
             game.undo()
 
-    return Game._restore(
+    return restore(
         rules,
         save["game"],
         save["seed"],
+        read_setup(rules, save["start"]) if "start" in save else None,
         replay,
         id=save["id"],
         assisted=save["assisted"],
@@ -233,6 +255,17 @@ def _restore(
         paused=save["paused"],
         clock=clock,
     )
+
+
+def _check_checksum(save: dict[str, Any], rules: Rules[Any, Any]) -> None:
+    """An option that was removed does no harm if its default is the same."""
+    if "checksum" not in save or save["checksum"] == checksum(save):
+        return
+    if save["checksum"] != checksum(save | {"options": rules.options}):
+        raise FormatError(
+            "the save is damaged: its seed, options, start or ending were altered, and no longer"
+            ' match its "checksum"'
+        )
 
 
 def _saved_rules(kind: type, save: dict[str, Any]) -> Rules[Any, Any]:
@@ -261,40 +294,30 @@ def _checked(save: dict[str, Any]) -> dict[str, Any]:
             or (key == "id" and not (0 < len(value) <= 64 and value.isprintable()))
         ):
             raise FormatError(f'the save is damaged: "{key}" cannot be {quote(value)}')
+    for key, kind in _OPTIONAL_FIELDS.items():
+        if key in save and type(save[key]) is not kind:
+            raise FormatError(f'the save is damaged: "{key}" cannot be {quote(save[key])}')
     return save
 
 
-def _rules_and_moves(
-    info: GameInfo, save: dict[str, Any]
-) -> tuple[Rules[Any, Any], list[str], list[str]]:
-    saved, installed = save["rules_version"], info.rules_class.version
-    options, moves, redo = save["options"], save["moves"], save["redo"]
-    if saved == installed:
-        return _saved_rules(info.rules_class, save), moves, redo
-    if saved > installed:
-        raise FormatError(
-            f"the save has version {quote(saved)} of the rules of {info.name}, newer than the"
-            f" installed version {installed}; upgrade {info.distribution or 'the game'}"
-        )
-    try:
-        rules, played = info.rules_class.migrate(saved, dict(options), list(moves))
-        _, with_redo = info.rules_class.migrate(saved, dict(options), moves + redo)
-    except GridkitError:
-        raise
-    except Exception as error:
-        raise PluginError(f"{info.name} failed to migrate version {saved}: {error!r}") from error
-    return (
-        retyped(rules, exact_options(options, save.get("typed_options", {}))),
-        played,
-        with_redo[len(played) :],
-    )
-
-
-def _replay(game: Game[Any, Any], moves: list[str], kind: str) -> None:
+def _replay(
+    game: Game[Any, Any], moves: list[str], kind: str, movers: dict[str, Any], before: int
+) -> None:
     for number, move in enumerate(moves, 1):
         try:
-            game.play(move)
-        except (IllegalMoveError, NotationError) as error:
+            if movers and (mover := movers.get(str(before + number))) is not None:
+                game.view(mover).play(move)
+            else:
+                game.play(move)
+        except (IllegalMoveError, NotationError, OptionsError) as error:
             raise _IllegalSavedMoveError(
                 f"the save's {kind} {number}, {quote(move)}, is illegal: {error}"
             ) from None
+
+
+def _end(game: Game[Any, Any], save: dict[str, Any], key: str) -> None:
+    if key in save:
+        try:
+            game.end(read_outcome(save[key]))
+        except (IllegalMoveError, OptionsError) as error:
+            raise FormatError(f'the save is damaged: its "{key}" is refused: {error}') from None

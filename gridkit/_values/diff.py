@@ -21,12 +21,12 @@ class Move(Protocol):
 
 
 MoveT = TypeVar("MoveT", bound=Move)
-Kind = Literal["play", "undo", "redo", "restart"]
+Kind = Literal["play", "undo", "redo", "restart", "end"]
 Status: TypeAlias = Mapping[str, str | int | float]
 
 
 class Diff(Generic[CellT, MoveT]):
-    """What one play, undo, redo or restart did. Only a game makes these; they are immutable.
+    """What one play, end, undo, redo or restart did. Only a game makes these; they are immutable.
 
     Iterate over it for its changes, at most one for each position. A pass changes no cells; its
     diff is empty but still truthy.
@@ -46,12 +46,12 @@ class Diff(Generic[CellT, MoveT]):
 
     @property
     def kind(self) -> Kind:
-        """One of "play", "undo", "redo" and "restart"."""
+        """One of "play", "undo", "redo", "restart" and "end"."""
         return self._kind
 
     @property
     def move(self) -> MoveT | None:
-        """The move played or taken back; `None` for a restart.
+        """The move played or taken back; `None` for a restart, and for `Game.end` or its undo.
 
         For a move that the viewer may not know, it is the text that the rules announce instead.
         """

@@ -57,6 +57,14 @@ def quote(value: object) -> str:
     return text if len(text) <= 60 else f"{text[:57]}..."
 
 
+def quote_move(move: object) -> str:
+    """Show a move in a message: by its notation, or as `quote` does if it has none."""
+    try:
+        return quote(move if type(move).__str__ is object.__str__ else str(move))
+    except Exception:  # A move with nonsense in its fields.
+        return quote(move)
+
+
 def missing_extra(feature: str, extra: str) -> ImportError:
     """The error for a feature whose optional dependencies are not installed."""
     import importlib.metadata

@@ -7,7 +7,10 @@ from gridkit._values.errors import GridkitError, OptionsError, quote
 
 
 def is_integer(value: Any) -> bool:
-    if isinstance(value, bool):
+    if type(value) is int:
+        return True
+    # Before version 2.3, NumPy lets its booleans be used as indexes.
+    if isinstance(value, bool) or getattr(getattr(value, "dtype", None), "kind", "") == "b":
         return False
     try:
         operator.index(value)

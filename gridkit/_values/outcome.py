@@ -5,7 +5,8 @@ from typing import Any
 
 import attrs
 
-from gridkit._values.board import Pair
+from gridkit._values.board import Board, Pair
+from gridkit._values.errors import OptionsError, quote, unknown
 from gridkit._values.integers import as_integer
 from gridkit._values.position import Position, as_position
 
@@ -54,7 +55,7 @@ class Outcome:
     winner: str | None
     """The sole winner. It is `None` for a draw, a solo player's loss or a shared first place."""
     reason: str
-    """A few words for people, such as "four in a row"."""
+    """A few words that read rightly to every player, such as "four in a row"."""
     positions: tuple[Position, ...] = attrs.field(default=(), converter=_as_positions)
     """The cells that decided the game, such as the winning line."""
     is_draw: bool = attrs.field(default=False, kw_only=True)
@@ -91,6 +92,36 @@ class Outcome:
             "is_draw": self.is_draw,
             **({} if self.ranks is None else {"ranks": dict(self.ranks)}),
         }
+
+
+def resignation(player: str, players: Sequence[str]) -> Outcome:
+    """The outcome when `player` resigns; see `Game.resign`."""
+    if player not in players:
+        raise OptionsError(unknown("player", player, players))
+    others = [other for other in players if other != player]
+    if not others:
+        return Outcome(None, "resigned")
+    if len(others) == 1:
+        return Outcome(others[0], f"{player} resigned")
+    return Outcome.ranked({each: each != player for each in players}, f"{player} resigned")
+
+
+def checked_outcome(outcome: object, players: Sequence[str], board: Board[Any]) -> Outcome:
+    """An outcome that comes from outside the rules, if it fits these players and this board."""
+    if not isinstance(outcome, Outcome):
+        raise OptionsError(f'give an Outcome, like Outcome.draw("agreed"), not {quote(outcome)}')
+    winners = [] if outcome.winner is None else [outcome.winner]
+    for player in (*winners, *(outcome.ranks or ())):
+        if player not in players:
+            raise OptionsError(unknown("player", player, players))
+    if not isinstance(outcome.reason, str):
+        raise OptionsError(f"an outcome's reason is text, not {quote(outcome.reason)}")
+    if not isinstance(outcome.is_draw, bool) or (outcome.is_draw and winners):
+        raise OptionsError("an outcome has a winner or is_draw=True, and never both")
+    for position in outcome.positions:
+        if position not in board:
+            raise OptionsError(f"the outcome's position {tuple(position)} is off the board")
+    return outcome
 
 
 def payoffs(outcome: Outcome, players: Sequence[str], score: int | None) -> dict[str, float]:

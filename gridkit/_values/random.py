@@ -23,7 +23,7 @@ def checked_seed(seed: Any) -> int:
     if seed is None:
         # 53 bits survive any JSON tool, including those that read numbers as floats.
         return int.from_bytes(os.urandom(7)) >> 3
-    if (type(seed) is int or is_integer(seed)) and 0 <= seed < _SPAN:
+    if is_integer(seed) and 0 <= operator.index(seed) < _SPAN:
         return operator.index(seed)
     raise OptionsError(f"seed must be an integer from 0 to 2**64 - 1, not {quote(seed)}")
 

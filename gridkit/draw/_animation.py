@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from gridkit._engine.internal import frame_of, game_of
 from gridkit._values.errors import OptionsError
 from gridkit.draw._drawing import Drawing
 from gridkit.draw._figures import Figure
@@ -68,13 +69,14 @@ def _frames(drawing: Drawing) -> Iterator[dict[object, list[Figure]]]:
     board, diffs = subject.game.replay()
     looks = {at: subject.look_of(at, cell) for at, cell in board.items()}
     yield {"fixed": drawing.fixed()} | {at: drawing._cell(at, looks[at]) for at in looks}
-    for number, (diff, move) in enumerate(zip(diffs, subject.true_moves(), strict=True), 1):
-        is_announced = isinstance(diff.move, str) and diff.move is not move
-        played = subject.played_at(diff.move, diff.positions, is_announced)
+    moves = frame_of(game_of(subject.game)).chain()[1:]
+    for number, (diff, move) in enumerate(zip(diffs, moves, strict=True), 1):
+        played = [] if move.is_ending else subject.played_in(move, diff.positions)
         looks |= {at: subject.look_of(at, cell) for at, _, cell in diff}
-        caption = f"Move {number}: {diff.move}"
+        parts = [] if move.is_ending else [f"Move {number}: {diff.move}"]
         if diff.outcome is not None:
-            caption += f" \N{MIDDLE DOT} {result(diff.outcome, len(subject.game.players))}"
+            parts.append(result(diff.outcome, len(subject.game.players)))
+        caption = " \N{MIDDLE DOT} ".join(parts)
         frame: dict[object, list[Figure]] = {
             "caption": captioned([caption], *drawing.size)[0],
             "marks": drawing._marked(played, diff.outcome, looks.__getitem__),

@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 import attrs
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import Frame, frame_of, game_of
 from gridkit._engine.view import View
 from gridkit._rules.layout import Layout, misfit
 from gridkit._rules.look import Look, Side, texts
@@ -94,23 +95,20 @@ class Subject:
         return {role: list(map(self.target, cells)) for role, cells in (highlights or {}).items()}
 
     def last_move(self) -> list[tuple[Position, Side | None]]:
-        view = self.game.view() if isinstance(self.game, Game) else self.game
-        if view is None or (last := view._last_move()) is None:
+        if self.game is None:
             return []
-        move, changed = last
-        is_announced = isinstance(move, str) and move is not self.true_moves()[-1]
-        return self.played_at(move, changed, is_announced)
+        frame = frame_of(game_of(self.game))
+        if frame.is_ending and frame.previous is not None:
+            frame = frame.previous
+        return [] if frame.previous is None else self.played_in(frame, frame.diff.positions)
 
-    def true_moves(self) -> tuple[Any, ...]:
-        """Only to tell a move that is a text from the text that announces a private move."""
-        assert self.game is not None
-        return (self.game if isinstance(self.game, Game) else self.game._game).history
-
-    def played_at(
-        self, move: Any, changed: tuple[Position, ...], is_announced: bool
+    def played_in(
+        self, frame: Frame, changed: tuple[Position, ...]
     ) -> list[tuple[Position, Side | None]]:
         """Where a move was made, which is seldom all that it changed: cells, or an edge."""
         assert self.game is not None
+        move = frame.move_seen_by(self.game.seat if isinstance(self.game, View) else None)
+        is_announced = isinstance(move, str) and move is not frame.move
         gestures = () if is_announced else self.game.rules.gestures(move)
         clicks = [gesture for gesture in gestures if gesture.path]
         if not clicks:

@@ -75,7 +75,7 @@ def test_text_keeps_the_reason_of_rules_that_have_no_parser(text):
     game.play("r1c1")
     with pytest.raises(IllegalMoveError, match=f"^{text.strip().lower()} is taken$") as caught:
         game.play(text)
-    assert isinstance(caught.value, NotationError)
+    assert not isinstance(caught.value, NotationError)
     with pytest.raises(NotationError, match="is not a legal move now; try"):
         game.play("junk")
 

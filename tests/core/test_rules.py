@@ -85,9 +85,7 @@ def test_the_default_parser_prefers_exact_text_and_else_ignores_case():
             error, match=r'^"GO" is not a legal move now; try "go", "Go", "Stop", \.\.\.$'
         ):
             game.play("GO")
-    with pytest.raises(
-        IllegalMoveError, match=r"""^Say\(word='x'\) is not .* try "a", "b", "c"$"""
-    ):
+    with pytest.raises(IllegalMoveError, match=r"""^"x" is not .* try "a", "b", "c"$"""):
         Game(WordGame2(("a", "b", "c"))).play(Say("x"))
 
 

@@ -108,6 +108,7 @@ def test_typed_options_have_a_fixed_form_and_give_way_to_an_edit():
     rules = maze(Any, None, Quiet)
     save = json.loads(gridkit.dumps(Game(rules({1: (Position(0, 1),)}))))
     assert save["typed_options"] == {"it": {"dict": [[1, {"tuple": [{"Position": [0, 1]}]}]]}}
+    del save["checksum"]
     assert reloaded(rules, json.dumps(save | {"options": {"it": 5}})) == 5
     for damage in ([], {"it": {"eval": []}}, {"it": {"set": [{"list": []}]}}, {"it": [1]}):
         with pytest.raises(FormatError, match='"typed_options" cannot be'):
