@@ -12,10 +12,16 @@ except ImportError as error:
 
 from gridkit.testing._check import check_game
 from gridkit.testing._laws import LAWS
-from gridkit.testing._machine import GameMachine
-from gridkit.testing._records import check_playthrough, perft
-from gridkit.testing._report import Report
-from gridkit.testing._strategies import games, illegal_moves, legal_moves, options, positions
+from gridkit.testing._playthroughs import check_playthrough, perft
+from gridkit.testing._reporting.report import Report
+from gridkit.testing._strategies.machine import GameMachine
+from gridkit.testing._strategies.strategies import (
+    games,
+    illegal_moves,
+    legal_moves,
+    options,
+    positions,
+)
 
 __all__ = [
     "LAWS",

@@ -11,13 +11,13 @@ from gridkit._rules.rules import Rules
 from gridkit._values.errors import OptionsError, PluginError, quote, unknown
 from gridkit._values.integers import as_integer
 from gridkit._values.random import checked_seed
-from gridkit.testing._kept import Kept
+from gridkit.testing._exploring.starts import Given, openings_of
 from gridkit.testing._laws import LAWS, STARTS
-from gridkit.testing._report import Report
+from gridkit.testing._reporting.failure_store import FailureStore
+from gridkit.testing._reporting.report import Report
+from gridkit.testing._reporting.shrinking import message
 from gridkit.testing._run import Run
-from gridkit.testing._shrinking import message
-from gridkit.testing._subjects import Given, openings_of
-from gridkit.testing._trial import Subject
+from gridkit.testing._trials.trial import Subject
 
 
 class Verdict(NamedTuple):
@@ -118,7 +118,7 @@ def judge(
 ) -> Verdict:
     """Run the kit. Unless it `stops` at the first broken law, each law gets a verdict."""
     openings = list(openings_of(subject, starts, seed))
-    kept = None if failures is None else Kept(failures, subject.info.name)
+    kept = None if failures is None else FailureStore(failures, subject.info.name)
     run = Run(subject, laws, seed, effort, stops=stops)
     report, errors = run.go(openings, kept, progress), {}
     for law, failure in run.failures.items():

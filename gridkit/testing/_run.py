@@ -11,18 +11,18 @@ import attrs
 
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
-from gridkit.testing._compiled import as_python, check_compiled
-from gridkit.testing._elsewhere import check_elsewhere
-from gridkit.testing._endings import check_endings
-from gridkit.testing._examiner import Examiner, Failure
-from gridkit.testing._explorer import LONGEST, Explorer, Line
-from gridkit.testing._kept import Kept
-from gridkit.testing._meter import BUDGET, MOST_CALLS, Meter
-from gridkit.testing._probes import Probes
-from gridkit.testing._report import Report, coverage
-from gridkit.testing._shrinking import shrink
-from gridkit.testing._subjects import Opening, presets_of, variations_of
-from gridkit.testing._trial import AnyGame, Subject, UncheckedError
+from gridkit.testing._coverage.probes import Probes
+from gridkit.testing._coverage.work_meter import BUDGET, MOST_CALLS, Meter
+from gridkit.testing._exploring.endings import check_endings
+from gridkit.testing._exploring.examiner import Examiner, Failure
+from gridkit.testing._exploring.explorer import LONGEST, Explorer, Line
+from gridkit.testing._exploring.starts import Opening, presets_of, variations_of
+from gridkit.testing._laws.compiled import as_python, check_compiled
+from gridkit.testing._laws.subprocess_replay import check_elsewhere
+from gridkit.testing._reporting.failure_store import FailureStore
+from gridkit.testing._reporting.report import Report, coverage
+from gridkit.testing._reporting.shrinking import shrink
+from gridkit.testing._trials.trial import AnyGame, Subject, UncheckedError
 
 _SLOW_MOVE = 4000  # Rules that take more steps over a move get more work, up to _STRETCH times.
 _STRETCH = 3
@@ -67,7 +67,10 @@ class Run:
         """By the chosen law that each breaks, or keeps from being checked at all."""
 
     def go(
-        self, openings: Sequence[Opening], kept: Kept | None, progress: Callable[[float], object]
+        self,
+        openings: Sequence[Opening],
+        kept: FailureStore | None,
+        progress: Callable[[float], object],
     ) -> Report:
         main, explorer, examiner = self._main, self._explorer, self.examiner
         with self._probed():

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from gridkit._rules.secrets import SecretRules, SimultaneousRules
 from gridkit.compiled import ArrayRules
 from gridkit.testing._laws import history, interface, moves, play, redeal, secrets, values
-from gridkit.testing._trial import Trial, overrides
+from gridkit.testing._trials.trial import Trial, overrides
 
 ENDS = "games-end"
 STARTS = "every-preset-starts"

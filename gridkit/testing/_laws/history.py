@@ -7,7 +7,7 @@ from gridkit._engine.game import Game
 from gridkit._saving.saves import dumps, loads
 from gridkit._values.errors import GridkitError, PluginError
 from gridkit._values.position import as_position
-from gridkit.testing._trial import (
+from gridkit.testing._trials.trial import (
     BrokenLawError,
     Trial,
     random_moves,

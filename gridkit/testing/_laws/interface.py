@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any
 
 from gridkit import draw
+from gridkit._engine.internal import frame_of
 from gridkit._rules.look import Gesture, Look
 from gridkit._values.position import Position, as_position
 from gridkit.testing._laws.values import require_color
-from gridkit.testing._trial import AnyGame, BrokenLawError, Trial, require
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, require
 
 _NAMED_KEYS = "up", "down", "left", "right", "delete"
 _INPUTS = "key", "label", "edge", "mark"
@@ -19,7 +20,7 @@ def any_view_can_play_it(trial: Trial) -> None:
     """Every cell has a valid look, and every move a gesture that means no other."""
     game, gestures = trial.game, trial.subject.memory.about(trial.game.rules).gestures
     is_thorough = game.is_over or trial.now_and_then(32)
-    for position in game.board if is_thorough else game._frame.diff.positions:
+    for position in game.board if is_thorough else frame_of(game).diff.positions:
         require_look(game, position, game.board[position])
     if clash := gestures.clash(game.legal_moves(), trial.listed, partial(_inputs, trial)):
         (path, (kind, value)), one, other = clash
@@ -86,7 +87,7 @@ def learning_hooks_are_complete(trial: Trial) -> None:
     if memory.about(rules).all_moves is not None:
         missing = trial.listed - memory.about(rules).possible
         require(not missing, f"all_moves lacks {sorted(map(repr, missing))[:3]}")
-    cells = {cell for _, old, new in game._frame.diff for cell in (old, new)}
+    cells = {cell for _, old, new in frame_of(game).diff for cell in (old, new)}
     if trial.now_and_then(16):
         boards = [game.view(player).board for player in game.players]
         cells |= {cell for board in boards for _, cell in board.items()}

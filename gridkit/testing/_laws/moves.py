@@ -4,10 +4,11 @@ import contextlib
 import copy
 from typing import Any
 
-from gridkit._engine.notation import MAX_NOTATION
+from gridkit._engine.internal import MAX_NOTATION, frame_of
 from gridkit._values.errors import GridkitError, IllegalMoveError, NotationError
-from gridkit.testing import _near_misses as near
-from gridkit.testing._trial import (
+from gridkit.testing._trials import near_misses as near
+from gridkit.testing._trials.indistinguishable_games import after
+from gridkit.testing._trials.trial import (
     AnyGame,
     BrokenLawError,
     Trial,
@@ -16,7 +17,6 @@ from gridkit.testing._trial import (
     require_same_future,
     sample,
 )
-from gridkit.testing._worlds import after
 
 _REFUSALS = IllegalMoveError, NotationError
 
@@ -74,11 +74,11 @@ def unlisted_moves_are_refused(trial: Trial) -> None:
         candidates += [*sample(trial.recent, 40, random), *plausible]
         candidates += sample(memory.moves, 30 if len(memory.moves) <= 30 else 10, random)
         for model in (*trial.moves(1), *sample(plausible, 1, random)):
-            candidates += near.altered(model, game, memory, random, 12)
+            candidates += near.near_misses_of(model, game, memory, random, 12)
         if trial.now_and_then(8):
             candidates += sample(memory.about(game.rules).all_moves or (), 100, random)
             for model in trial.moves(2):
-                candidates += near.altered(model, game, memory, random, 160)
+                candidates += near.near_misses_of(model, game, memory, random, 160)
     moves = trial.unlisted(candidates)
     for move in trial.within(moves):
         _require_reason(game, move)
@@ -136,7 +136,7 @@ def refusal_changes_nothing(trial: Trial) -> None:
         if not tried.can_play(move):
             with contextlib.suppress(GridkitError):
                 tried.play(move)
-    require(tried._frame is trial.game._frame, "a refused move entered the history")
+    require(frame_of(tried) is frame_of(trial.game), "a refused move entered the history")
     require_same_future(trial, trial.game.copy(), tried, "after a refused move")
 
 
@@ -156,9 +156,9 @@ def equal_moves_play_alike(trial: Trial) -> None:
             except GridkitError:
                 continue
             fix = "give its position the converter as_position"
-            is_same = twin != move or played._frame.diff == expected
+            is_same = twin != move or frame_of(played).diff == expected
             require(is_same, f"{twin!r} does something other than {move!r}; {fix}", move)
-            for text in near.notations([played._frame.move]):
+            for text in near.notations([frame_of(played).move]):
                 require(text == str(move), f'{twin!r} plays, but is saved as "{text}"; {fix}', move)
                 break
             else:  # The save fails loudly, and the game is sound for callers who use Position.

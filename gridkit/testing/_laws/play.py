@@ -4,9 +4,11 @@ import random as global_random
 from typing import Any
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import altered, bare_position, frame_of, random_state
 from gridkit._rules.turn import KEEP, Step, Turn
 from gridkit._values.random import Random
-from gridkit.testing._trial import (
+from gridkit.testing._trials.indistinguishable_games import after, drew
+from gridkit.testing._trials.trial import (
     AnyGame,
     BrokenLawError,
     Trial,
@@ -17,7 +19,6 @@ from gridkit.testing._trial import (
     standing,
     written,
 )
-from gridkit.testing._worlds import after, altered_game, drew
 
 
 def _contents(turn: Turn[Any]) -> tuple[object, ...]:
@@ -26,14 +27,14 @@ def _contents(turn: Turn[Any]) -> tuple[object, ...]:
 
 def asking_changes_nothing(trial: Trial) -> None:
     """`legal_moves` and `can_play` draw no random number and change nothing, not even the order."""
-    game = altered_game(trial.game)  # It has not listed its moves yet.
+    game = altered(trial.game)  # It has not listed its moves yet.
     turn = game.turn
-    before = _contents(turn), turn.random._state, hash(game.key())
+    before = _contents(turn), random_state(turn.random), hash(game.key())
     moves = game.legal_moves()
     for move in trial.moves(3):
         game.can_play(move)
     require(moves == trial.game.legal_moves(), "asked twice, legal_moves gives two answers")
-    is_same = (_contents(turn), turn.random._state, hash(game.key())) == before
+    is_same = (_contents(turn), random_state(turn.random), hash(game.key())) == before
     require(is_same, "asking drew from turn.random, or changed the turn or its state")
 
 
@@ -124,16 +125,19 @@ def finishing_moves_are_legal(trial: Trial) -> None:
         game = trial.game.copy()
         move = game.rules.finishing_move(game.turn)
         require(move is None or game.can_play(move), f"finishing_move gives {move!r}, not legal")
-        require(game.turn.random._state == game._frame.drawn, "finishing_move drew a random number")
+        require(
+            random_state(game.turn.random) == frame_of(game).drawn,
+            "finishing_move drew a random number",
+        )
 
 
 def equal_keys_have_one_future(trial: Trial) -> None:
     """Two games with the same `key()` look the same, and play on in the same way."""
     one, other = trial.game, trial.subject.memory.games.get(trial.game.key(), trial.game)
-    if one._frame is other._frame:
+    if frame_of(one) is frame_of(other):
         return
     story = f"the moves {written(other.history)} from seed {other.seed} give the same key"
-    one, other = one.copy(), altered_game(other, drawn=one._frame.drawn)
+    one, other = one.copy(), altered(other, drawn=frame_of(one).drawn)
     for move in trial.within(random_moves(one, trial.random(), 3)):
         _require_alike(one, other, story)
         one.play(move)
@@ -173,7 +177,7 @@ def rounds_are_simultaneous(trial: Trial) -> None:
     for player in movers:
         asked = list(rules.movers(turn_of(player)))
         require(asked == movers, f"the movers are {movers}, but {asked} in {player}'s turn")
-        legal = game._position.moves_of(player)
+        legal = bare_position(game).moves_of(player)
         require(legal, f"{player} is a mover, but has no move")
         moves[player] = random.choice(legal)
     results = []

@@ -4,25 +4,15 @@ import itertools
 from collections import Counter
 from typing import Any
 
+from gridkit._engine.internal import altered, frame_of
 from gridkit._rules.secrets import SecretRules, SimultaneousRules
 from gridkit._values.errors import GridkitError
+from gridkit.testing._coverage.work_meter import BUDGET
 from gridkit.testing._laws.secrets import imagine
-from gridkit.testing._meter import BUDGET
-from gridkit.testing._states import Path, differing, facts, name_of, part_at, with_part
-from gridkit.testing._trial import (
-    AnyGame,
-    BrokenLawError,
-    Trial,
-    difference,
-    random_moves,
-    require,
-    written,
-)
-from gridkit.testing._values import mutable_part
-from gridkit.testing._worlds import (
+from gridkit.testing._trials.immutability import mutable_part
+from gridkit.testing._trials.indistinguishable_games import (
     Twins,
     after,
-    altered_game,
     differ_within,
     drew,
     forks,
@@ -33,6 +23,16 @@ from gridkit.testing._worlds import (
     shown,
     side_by_side,
     twins_in,
+)
+from gridkit.testing._trials.state_parts import Path, differing, facts, name_of, part_at, with_part
+from gridkit.testing._trials.trial import (
+    AnyGame,
+    BrokenLawError,
+    Trial,
+    difference,
+    random_moves,
+    require,
+    written,
 )
 
 # By chance, a fact is so much commoner in one of two samples about once in 10**11 tries.
@@ -81,7 +81,7 @@ def _rewound(game: AnyGame, paths: list[Path], seat: str) -> AnyGame:
     """Go back for as long as the parts that were redealt stay as they are."""
     secrets = [part_at(game.turn.state, path) for path in paths]
     past = game.copy()
-    while (previous := past._frame.previous) is not None:
+    while (previous := frame_of(past).previous) is not None:
         is_unknown = drew(past) or (is_private(past) and previous.diff.player != seat)
         if is_unknown or [part_at(previous.state, path) for path in paths] != secrets:
             break
@@ -98,9 +98,9 @@ def _require_same_past(
         planted = real.turn.state
         for path, secret in zip(paths, secrets, strict=True):
             planted = with_part(planted, path, secret)
-        other = altered_game(real, state=planted)
+        other = altered(real, state=planted)
         real.redo()
-        move = real._frame.move
+        move = frame_of(real).move
         try:
             other.play(move)
         except GridkitError:  # Few redeals reason from the moves that an opponent chose.
@@ -124,17 +124,15 @@ def _require_sizes(trial: Trial, first: AnyGame, state: Any, paths: list[Path], 
             continue
         random, deals = trial.random(), []
         if drew(first):
-            before, move = first.copy(), first._frame.move
+            before, move = first.copy(), frame_of(first).move
             before.undo()
-            deals = [
-                after(altered_game(before, drawn=random.below(2**64)), move) for _ in range(60)
-            ]
+            deals = [after(altered(before, drawn=random.below(2**64)), move) for _ in range(60)]
         elif not first.can_undo and trial.subject.origin is None:
             deals = [trial.subject.create(seed) for seed in trial.within(range(60))]
         sets = {part_at(deal.turn.state, path) for deal in deals}
         is_fixed = all(isinstance(each, frozenset) and len(each) == len(true) for each in sets)
         # A redeal may leave out what is in plain sight, so only one made before any of it counts.
-        is_fresh = first._frame is trial.game._frame
+        is_fresh = frame_of(first) is frame_of(trial.game)
         if len(deals) == 60 and len(sets) > 1 and is_fixed and is_fresh:
             name = name_of(state, path)
             raise BrokenLawError(
@@ -145,7 +143,7 @@ def _require_sizes(trial: Trial, first: AnyGame, state: Any, paths: list[Path], 
 def _require_public_moves_kept(trial: Trial, state: Any, seat: str, call: str) -> None:
     """With no chance and no private move so far, every player knows everything."""
     game = trial.game
-    frames = game._frame.chain()
+    frames = frame_of(game).chain()
     is_open = all(f.drawn == game.seed and f.move == f.diff.move for f in frames)
     if (
         not is_open
@@ -154,7 +152,7 @@ def _require_public_moves_kept(trial: Trial, state: Any, seat: str, call: str) -
     ):
         return
     for player in game.players:
-        if difference(shown(altered_game(game, state=state), player), shown(game, player)):
+        if difference(shown(altered(game, state=state), player), shown(game, player)):
             raise BrokenLawError(
                 f"{call} changes what {player} sees, though every move was public;"
                 " a private move needs Step(announce=...)"
@@ -174,7 +172,7 @@ def redeal_ignores_the_truth(trial: Trial) -> None:
         for twins in itertools.islice(filter(differ_within, twins_in(fork, random)), 1)
     ]
     seat, seed = random.choice(seats_of(game)), random.below(1000)
-    other = altered_game(game, state=imagine(game, seed, seat).turn.state)
+    other = altered(game, state=imagine(game, seed, seat).turn.state)
     pairs.append(Twins(game, other, seat, f"game.imagine({seed}, player={seat!r}) looks the same"))
     for twins in filter(differ_within, pairs):
         line = [twins, *(pair for pair, alike in side_by_side(trial, twins) if alike)]
@@ -238,6 +236,6 @@ def _require_some_doubt(trial: Trial) -> None:
                 if imagine(game, random.below(1000), seat).turn.state != game.turn.state:
                     return
             game.play(move)
-            if game._frame.gave_away and not (game.is_over or drew(game) or is_private(game)):
+            if frame_of(game).gave_away and not (game.is_over or drew(game) or is_private(game)):
                 revealed = None if isinstance(game.rules, SimultaneousRules) else move
     require(revealed is None, f"redeal always returns the true state, though {revealed} reveals")

@@ -4,25 +4,16 @@ import itertools
 import re
 from typing import Any
 
+from gridkit._engine.internal import altered, frame_of, put_cells, random_state
 from gridkit._values.errors import GridkitError, PluginError
 from gridkit._values.position import as_position
+from gridkit.testing._coverage.work_meter import TooLong
 from gridkit.testing._laws.interface import require_look
 from gridkit.testing._laws.values import require_status, require_value
-from gridkit.testing._meter import TooLong
-from gridkit.testing._trial import (
-    AnyGame,
-    BrokenLawError,
-    Trial,
-    difference,
-    overrides,
-    require,
-    sample,
-)
-from gridkit.testing._worlds import (
+from gridkit.testing._trials.indistinguishable_games import (
     Fork,
     Twins,
     after,
-    altered_game,
     differ_within,
     drawn_as,
     forks,
@@ -33,6 +24,15 @@ from gridkit.testing._worlds import (
     shown,
     side_by_side,
     twins_in,
+)
+from gridkit.testing._trials.trial import (
+    AnyGame,
+    BrokenLawError,
+    Trial,
+    difference,
+    overrides,
+    require,
+    sample,
 )
 
 
@@ -61,7 +61,7 @@ def cells_hide_nothing(trial: Trial) -> None:
                 end = parting(trial, twins, drawn_as)
             except GridkitError:  # Cells from two games need not make a third.
                 continue
-            if end and (is_certain or end.one._frame.gave_away):
+            if end and (is_certain or frame_of(end.one).gave_away):
                 one, other = twins.one.board, twins.other.board
                 at = next(at for at, cell in one.items() if cell != other[at])
                 raise BrokenLawError(
@@ -87,8 +87,8 @@ def _masked(trial: Trial, fork: Fork) -> list[tuple[Twins, bool]]:
             before = trial.game.board
             masked = {at: c for at, c in masked.items() if look(at, c) == look(at, before[at])}
         if masked and other.layout == one.layout and other.rules == one.rules:
-            mixed = altered_game(one)
-            mixed.board._put(masked)
+            mixed = altered(one)
+            put_cells(mixed.board, masked)
             story = f"{fork.causes[0]} looks the same with some cells from {cause}"
             is_certain = one.can_undo or one.rules.has_secrets
             return [(Twins(one, mixed, fork.seats[0], story), is_certain)]
@@ -99,7 +99,7 @@ def views_are_valid(trial: Trial) -> None:
     """Private cells and status are valid values, and a view's diffs keep a copy of it exact."""
     game = trial.game.copy()
     rules: Any = game.rules
-    before = game.turn.state, game.turn.random._state
+    before = game.turn.state, random_state(game.turn.random)
     for seat in game.players:
         cells = dict(rules.private_cells(game.turn, seat))
         require(
@@ -112,7 +112,10 @@ def views_are_valid(trial: Trial) -> None:
             require_value(cell, f"{seat}'s private cell at {at.notation}")
             require_look(game, at, cell)
         require_status(rules.private_status(game.turn, seat), f"{seat}'s private status")
-    require((game.turn.state, game.turn.random._state) == before, "showing a view changed the turn")
+    require(
+        (game.turn.state, random_state(game.turn.random)) == before,
+        "showing a view changed the turn",
+    )
     if trial.now_and_then(4):
         view = game.view(trial.random().choice(game.players))
         first, mirror = shown(game, view.seat), dict(view.board.items())
@@ -160,9 +163,9 @@ def _require_discreet_announcement(trial: Trial) -> None:
     game, texts = trial.game, []
     for move in trial.moves(8):
         played = after(game, move)
-        if not is_private(played) or played._frame.sealed:
+        if not is_private(played) or frame_of(played).sealed:
             return
-        text: Any = played._frame.diff.move
+        text: Any = frame_of(played).diff.move
         require(isinstance(text, str), f"{move} is announced as {text!r}, which is not text", move)
         texts.append((move, text))
     named = [
@@ -183,7 +186,7 @@ def reveals_are_marked(trial: Trial) -> None:
         seed = random.below(1000)
         state = imagine(game, seed, game.player).turn.state
         story = f"game.imagine({seed}) looks the same"
-        _require_marks(trial, Twins(game, altered_game(game, state=state), game.player, story))
+        _require_marks(trial, Twins(game, altered(game, state=state), game.player, story))
     # Plain rules do not say what each of several players knows, but their redeal does.
     if not has_redeal or (trial.now_and_then(8) and len(seats_of(game)) == len(game.players)):
         for fork in forks(trial):
@@ -196,13 +199,13 @@ def reveals_are_marked(trial: Trial) -> None:
 
 def _require_marks(trial: Trial, twins: Twins) -> None:
     one, other, seat, story = twins
-    if one.player != seat or one._frame.sealed:
+    if one.player != seat or frame_of(one).sealed:
         return
     legal = set(other.legal_moves())
     moves = [*trial.suspects, *sample(one.legal_moves(), 6, trial.random())]
     for move in trial.within([move for move in moves if move in legal and one.can_play(move)]):
         played = after(one, move)
-        if played._frame.gave_away or played.is_over:
+        if frame_of(played).gave_away or played.is_over:
             continue
         try:
             what = difference(shown(after(other, move), seat), shown(played, seat))

@@ -9,10 +9,11 @@ from fractions import Fraction
 from pathlib import PurePath
 from typing import Any
 
+from gridkit._engine.internal import frame_of
 from gridkit._rules.layout import misfit
 from gridkit._rules.options import option_fields
-from gridkit.testing._trial import BrokenLawError, Trial, random_moves, require, sample
-from gridkit.testing._values import mutable_part, type_change
+from gridkit.testing._trials.immutability import mutable_part, type_change
+from gridkit.testing._trials.trial import BrokenLawError, Trial, random_moves, require, sample
 
 
 def every_preset_starts(trial: Trial) -> None:
@@ -57,7 +58,9 @@ def cells_are_immutable(trial: Trial) -> None:
     """Every cell is an immutable, hashable value that equals a copy of itself."""
     game = trial.game
     cells = (
-        game.board.items() if trial.now_and_then(16) else ((c[0], c[2]) for c in game._frame.diff)
+        game.board.items()
+        if trial.now_and_then(16)
+        else ((c[0], c[2]) for c in frame_of(game).diff)
     )
     for position, cell in sample([*{id(c): (p, c) for p, c in cells}.values()], 24, trial.random()):
         require_value(cell, f"the cell at {position.notation}")
@@ -128,7 +131,7 @@ def status_is_a_value(trial: Trial) -> None:
     """The status maps labels to text or finite numbers, and later moves leave it as it was."""
     require_status(trial.game.status, "the status")
     if trial.game.status and trial.now_and_then(8):
-        game, statuses = trial.game.copy(), [(trial.game._frame.diff, dict(trial.game.status))]
+        game, statuses = trial.game.copy(), [(frame_of(trial.game).diff, dict(trial.game.status))]
         for move in random_moves(game, trial.random(), 2):
             diff = game.play(move)
             statuses.append((diff, dict(diff.status)))
@@ -158,7 +161,7 @@ def layout_fits_the_board(trial: Trial) -> None:
         for side, color in layout.sides:
             require_color(color, f"the layout's {side} side")
     if layout.missing:
-        for at in layout.missing.intersection(game._frame.diff.positions):
+        for at in layout.missing.intersection(frame_of(game).diff.positions):
             raise BrokenLawError(f"the last move changed {at.notation}, which is missing")
         for move in trial.moves(16):
             paths = [gesture.path for gesture in game.rules.gestures(move)]

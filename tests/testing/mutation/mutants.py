@@ -8,7 +8,7 @@ import linecache
 from pathlib import Path
 from typing import NamedTuple
 
-from gridkit.testing._reach import nested_code
+from gridkit.testing._coverage.authors_functions import nested_code
 
 SWAPS = {
     ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.Is: [ast.IsNot], ast.IsNot: [ast.Is],

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 
-class Claims:
+class Clashes:
     """Which moves lay claim to each text or gesture. Each move is asked only once."""
 
     def __init__(self) -> None:

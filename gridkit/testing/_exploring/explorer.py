@@ -13,15 +13,16 @@ from typing import Any
 
 import attrs
 
+from gridkit._engine.internal import board_key
 from gridkit._values.cell_limit import MAX_CELLS
 from gridkit._values.errors import FormatError, OptionsError
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
-from gridkit.testing._examiner import Examiner, Failure, blame, size_class
-from gridkit.testing._memory import Kind
-from gridkit.testing._meter import BUDGET, TooLong
-from gridkit.testing._styles import Style
-from gridkit.testing._trial import AnyGame, BrokenLawError, Subject, Trial, sample
+from gridkit.testing._coverage.work_meter import BUDGET, TooLong
+from gridkit.testing._exploring.examiner import Examiner, Failure, blame, size_class
+from gridkit.testing._exploring.styles import Style
+from gridkit.testing._trials.memory import Kind
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Subject, Trial, sample
 
 CIRCLING = 4  # So many moves in a row that reach no new board may be the start of a trap.
 _STALE = 40  # A game is left after this many moves in a row that reach no new board.
@@ -186,7 +187,7 @@ class Explorer:
         game, memory = line.game, line.subject.memory
         job = partial(memory.record, game, line.moves)
         line.kinds = self._meter.run(("record", size_class(game)), job, BUDGET)
-        board = hash(game.board._key())
+        board = hash(board_key(game.board))
         line.stale = line.stale + 1 if board in line.boards else 0
         line.boards.add(board)
         features: list[Hashable] = [("moves", game.player, len(line.moves).bit_length())]

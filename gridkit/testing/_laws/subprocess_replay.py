@@ -11,11 +11,10 @@ from functools import partial
 from typing import Any
 
 from gridkit._rules.options import json_option
-from gridkit.testing import _child
-from gridkit.testing._compiled import as_python
-from gridkit.testing._examiner import Failure
-from gridkit.testing._laws import ELSEWHERE
-from gridkit.testing._trial import AnyGame, BrokenLawError, Subject, UncheckedError, written
+from gridkit.testing._exploring.examiner import Failure
+from gridkit.testing._laws import ELSEWHERE, subprocess_script
+from gridkit.testing._laws.compiled import as_python
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Subject, UncheckedError, written
 
 _MOVES, _MOVES_A_GAME, _START = 400, 100, 20  # A start is counted as so many moves.
 # The script goes through standard input, since in a zipapp it is no file.
@@ -31,7 +30,7 @@ def check_elsewhere(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> 
             continue  # A large puzzle may take long to generate.
         try:
             with as_python():
-                here = _child.transcript(subject.create(game.seed), moves)
+                here = subprocess_script.transcript(subject.create(game.seed), moves)
         except Exception:  # Another law reports it.
             continue
         options, preset = json_option(subject.options), subject.preset
@@ -62,7 +61,7 @@ def _replay(rules: type, games: list[dict[str, Any]], hash_seed: int) -> list[li
     source = getattr(sys.modules.get(rules.__module__), "__file__", None)
     try:
         job = {
-            "script": inspect.getsource(_child),
+            "script": inspect.getsource(subprocess_script),
             "path": list(map(os.fspath, sys.path)),
             "rules": [rules.__module__, source, rules.__qualname__],
             "games": games,
@@ -79,7 +78,7 @@ def _replay(rules: type, games: list[dict[str, Any]], hash_seed: int) -> list[li
     except OSError as error:
         raise UncheckedError(f"another process cannot be started: {error}") from error
     lines = child.stdout.splitlines()
-    if _child.READY not in lines:
+    if subprocess_script.READY not in lines:
         why = "".join(child.stderr.splitlines()[-1:]) or f"it exits with {child.returncode}"
         raise UncheckedError(f"another process cannot import {rules.__name__}: {why}")
     if child.returncode:

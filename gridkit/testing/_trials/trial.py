@@ -10,8 +10,8 @@ from gridkit._engine.game import Game
 from gridkit._registry.registry import GameInfo, Registry
 from gridkit._rules.rules import Rules
 from gridkit._values.random import Random
-from gridkit.testing._memory import Memory
-from gridkit.testing._meter import BUDGET, Meter
+from gridkit.testing._coverage.work_meter import BUDGET, Meter
+from gridkit.testing._trials.memory import Memory
 
 T = TypeVar("T")
 AnyGame = Game[Any, Any]

@@ -13,8 +13,8 @@ from gridkit._registry.registry import Registry, create
 from gridkit._saving.saves import dumps, loads
 from gridkit._values.diff import Diff
 from gridkit._values.errors import IllegalMoveError, NotationError
-from gridkit.testing._strategies import illegal_moves, legal_moves, seeds
-from gridkit.testing._trial import BrokenLawError, require, require_same, standing
+from gridkit.testing._strategies.strategies import illegal_moves, legal_moves, seeds
+from gridkit.testing._trials.trial import BrokenLawError, require, require_same, standing
 
 
 class GameMachine(RuleBasedStateMachine):

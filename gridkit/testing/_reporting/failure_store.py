@@ -12,15 +12,15 @@ from urllib.parse import quote
 
 import attrs
 
-from gridkit._engine.notation import _variations
+from gridkit._engine.internal import variations
 from gridkit._rules.options import json_option
 from gridkit.files import replacing
 from gridkit.testing import _laws as laws
-from gridkit.testing._examiner import Examiner, Failure
-from gridkit.testing._explorer import Explorer, Line
-from gridkit.testing._memory import Memory
-from gridkit.testing._near_misses import notations
-from gridkit.testing._trial import Subject, Trial, written
+from gridkit.testing._exploring.examiner import Examiner, Failure
+from gridkit.testing._exploring.explorer import Explorer, Line
+from gridkit.testing._trials.memory import Memory
+from gridkit.testing._trials.near_misses import notations
+from gridkit.testing._trials.trial import Subject, Trial, written
 
 _SALTS = 16
 _FIELDS = {
@@ -29,7 +29,7 @@ _FIELDS = {
 }  # fmt: skip
 
 
-class Kept:
+class FailureStore:
     """The failures of one game."""
 
     def __init__(self, folder: str | os.PathLike[str], name: str) -> None:
@@ -120,7 +120,7 @@ def _examine(line: Line, case: dict[str, Any], examiner: Examiner) -> None:
         with contextlib.suppress(Exception):
             guesses = [*known, *(game.rules.all_moves() or ())]
             for model in {type(move): move for move in known}.values():
-                guesses += _variations(model, game.turn, text)
+                guesses += variations(model, game.turn, text)
             suspects += [move for move in guesses if text in notations([move])][:4]
     for salt in range(case["salt"], case["salt"] + _SALTS):
         if laws.ALL[case["law"]].share:

@@ -9,7 +9,7 @@ from typing import Any
 
 from gridkit._values.board import Board
 from gridkit._values.position import Position
-from gridkit.testing._values import fields_of
+from gridkit.testing._trials.immutability import fields_of
 
 Path = tuple[int | str, ...]
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import attrs
 
+from gridkit._engine.internal import is_live
 from gridkit._values.board import Board
 
 
@@ -19,7 +20,7 @@ def mutable_part(value: Any) -> str | None:
     if isinstance(value, MutableSequence | MutableMapping | MutableSet):
         return kind.__name__
     if isinstance(value, Board):
-        return "live board" if value._live else mutable_part(tuple(c for _, c in value.items()))
+        return "live board" if is_live(value) else mutable_part(tuple(c for _, c in value.items()))
     is_settable = _inherits(kind, "__setattr__")
     if isinstance(value, tuple | frozenset):
         parts = list(value)

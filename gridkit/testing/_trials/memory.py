@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 from gridkit._engine.game import Game
 from gridkit._rules.rules import Rules
 from gridkit._values.position import Position
-from gridkit.testing._claims import Claims
-from gridkit.testing._values import fields_of
+from gridkit.testing._trials.clashes import Clashes
+from gridkit.testing._trials.immutability import fields_of
 
 Kind = tuple[int, ...]
 """A move's shape, its class, and the cells where it starts and ends, each as a number."""
@@ -35,7 +35,7 @@ class RulesFacts:
     """What depends on the rules object alone."""
 
     def __init__(self, rules: Rules[Any, Any]) -> None:
-        self.rules, self.gestures = rules, Claims()
+        self.rules, self.gestures = rules, Clashes()
 
     @functools.cached_property
     def all_moves(self) -> Sequence[Any] | None:
@@ -57,7 +57,7 @@ class Memory:
         """How often each kind of move has been played."""
         self.games: dict[Hashable, Game[Any, Any]] = {}
         """The first game that had each key."""
-        self.notations = Claims()
+        self.notations = Clashes()
         self._facts: RulesFacts | None = None
         self._shapes: dict[Any, _Shape] = {}
         self._numbers: dict[Hashable, int] = {}

@@ -7,9 +7,9 @@ from typing import Any
 
 from gridkit._values.position import Position
 from gridkit._values.random import Random
-from gridkit.testing._memory import Memory
-from gridkit.testing._trial import AnyGame, sample
-from gridkit.testing._values import fields_of, with_fields
+from gridkit.testing._trials.immutability import fields_of, with_fields
+from gridkit.testing._trials.memory import Memory
+from gridkit.testing._trials.trial import AnyGame, sample
 
 JUNK_TEXT = "", " ", "?", "no such move", "-1", "0", "r0c0", "r999c999", "\0", "9" * 50
 JUNK: tuple[object, ...] = (None, 1.5, (), [], object())
@@ -22,7 +22,7 @@ def illegal_moves_of(game: AnyGame, random: Random, memory: Memory | None = None
     models = [*sample(legal, 4, random), *game.history[-2:], *sample(game.history, 3, random)]
     candidates = [*models, *sample(memory.about(game.rules).all_moves or (), 20, random)]
     for model in models:
-        candidates += altered(model, game, memory, random, 8)
+        candidates += near_misses_of(model, game, memory, random, 8)
     moves = unlisted(candidates, game)
     texts = [*sample((*JUNK_TEXT, *JUNK), 6, random), *notations(sample(moves, 6, random))]
     return moves + [text for text in texts if not spells_a_legal_move(text, game)]
@@ -54,7 +54,9 @@ def misspelt(text: str, random: Random) -> list[str]:
     return [head, text[:-1], text + letter, *(head + other + tail for other in others)]
 
 
-def altered(move: Any, game: AnyGame, memory: Memory, random: Random, count: int) -> list[Any]:
+def near_misses_of(
+    move: Any, game: AnyGame, memory: Memory, random: Random, count: int
+) -> list[Any]:
     """Up to `count` moves that differ from `move` in one field."""
     if isinstance(move, enum.Enum):
         return sample(list(type(move)), count, random)

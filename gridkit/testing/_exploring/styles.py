@@ -3,9 +3,10 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from gridkit._engine.internal import frame_of
 from gridkit._values.random import Random
-from gridkit.testing._memory import Kind, Memory
-from gridkit.testing._trial import AnyGame, overrides
+from gridkit.testing._trials.memory import Kind, Memory
+from gridkit.testing._trials.trial import AnyGame, overrides
 
 
 class Style:
@@ -56,7 +57,7 @@ class Style:
         return self._tastes[trait]
 
     def _nearby(self, game: AnyGame, moves: Sequence[Any], memory: Memory) -> int:
-        last = memory.places(game._frame.move)[-1:] or game._frame.diff.positions[-1:]
+        last = memory.places(frame_of(game).move)[-1:] or frame_of(game).diff.positions[-1:]
         if not last:
             return self._random.below(len(moves))
         row, col = last[0]

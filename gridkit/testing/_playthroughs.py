@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from gridkit._engine.bare import BarePosition
 from gridkit._engine.game import Game
+from gridkit._engine.internal import BarePosition, bare_position
 from gridkit._registry.registry import Registry
 from gridkit._rules.rules import Rules
 from gridkit._saving.digests import digest, has_digest
@@ -18,8 +18,8 @@ from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.files import replacing
 from gridkit.testing._check import subject_for
-from gridkit.testing._subjects import presets_of
-from gridkit.testing._trial import AnyGame, Subject
+from gridkit.testing._exploring.starts import presets_of
+from gridkit.testing._trials.trial import AnyGame, Subject
 
 _FORMAT = "gridkit-playthrough/1"
 _GAMES, _MOVES, _LONGEST = 8, 600, 300  # With the first options: games until there are the moves.
@@ -37,7 +37,7 @@ def perft(game: Game[Any, Any], depth: int) -> int:
     """
     if not isinstance(game, Game):
         raise OptionsError(f"perft needs a game, not {quote(game)}")
-    return _count(game._position.copy(), as_integer(depth, "depth", low=0))
+    return _count(bare_position(game).copy(), as_integer(depth, "depth", low=0))
 
 
 def _count(position: BarePosition[Any, Any], depth: int) -> int:

@@ -10,8 +10,8 @@ import attrs
 from gridkit._values.errors import IllegalMoveError, PluginError
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
-from gridkit.testing._meter import BUDGET, Meter, TooLong
-from gridkit.testing._trial import AnyGame, BrokenLawError, Subject, Trial
+from gridkit.testing._coverage.work_meter import BUDGET, Meter, TooLong
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Subject, Trial
 
 _PLAYING = 30  # The share of the work that goes to playing, beside the shares of the laws.
 _PARTS = {"start": 0.15, "rare": 0.4, "common": 0.6}  # Of a share, for each sort of position.

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import attrs
 
-from gridkit.testing._probes import Site
+from gridkit.testing._coverage.probes import Site
 
 
 @attrs.frozen(repr=False)

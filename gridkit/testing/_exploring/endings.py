@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from gridkit._engine.internal import board_key
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
-from gridkit.testing._examiner import Examiner, Failure, blame
-from gridkit.testing._explorer import CIRCLING, Explorer, Line
-from gridkit.testing._meter import BUDGET, TooLong
-from gridkit.testing._trial import MAX_MOVES, AnyGame, BrokenLawError, Subject, overrides
+from gridkit.testing._coverage.work_meter import BUDGET, TooLong
+from gridkit.testing._exploring.examiner import Examiner, Failure, blame
+from gridkit.testing._exploring.explorer import CIRCLING, Explorer, Line
+from gridkit.testing._trials.trial import MAX_MOVES, AnyGame, BrokenLawError, Subject, overrides
 
 _FEW = 30  # A game that keeps to so few positions for so many moves is in a trap.
 _TRAP_MOVES = 1000
@@ -67,7 +68,7 @@ class _Playout:
             job = partial(_advance, game, self._random.below(2**32), stale >= CIRCLING, played)
             try:
                 self.game = run(("playout", subject), job, BUDGET)
-                board, key = hash(self.game.board._key()), hash(self.game.key())
+                board, key = hash(board_key(self.game.board)), hash(self.game.key())
             except TooLong:
                 return
             except Exception as error:

@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, cast
 
-from gridkit.testing._reach import Reach, nested_code
+from gridkit.testing._coverage.authors_functions import AuthorsFunctions, nested_code
 
 _PLACEHOLDER = "<gridkit's probes>"  # A constant in the compiled code, replaced by the Probes.
 
@@ -47,13 +47,13 @@ class Probes:
         self.hit = self.hits.add
         self.tick: Callable[[], None] = type(None)
         self.calls = 0
-        self._reach = Reach(rules)
+        self._found = AuthorsFunctions(rules)
         hooks = (getattr(hook, "__code__", None) for hook in (rules.legal_moves, rules.apply))
         self.hooks = {code for code in hooks if code is not None}
         self._probed: dict[FunctionType, CodeType] = {}
         self._count = 0
-        for file in sorted({each.__code__.co_filename for each in self._reach.functions}):
-            self._probe([f for f in self._reach.functions if f.__code__.co_filename == file], file)
+        for file in sorted({each.__code__.co_filename for each in self._found.functions}):
+            self._probe([f for f in self._found.functions if f.__code__.co_filename == file], file)
         self.codes = {id(code) for each in self._probed.values() for code in nested_code(each)}
 
     def answer(self, value: Any, true: int, false: int) -> Any:
@@ -65,7 +65,7 @@ class Probes:
     def installed(self) -> Iterator[None]:
         """Run the probed code. The rules' caches start empty, so that every run goes the same."""
         originals = {function: function.__code__ for function in self._probed}
-        for cache in self._reach.caches:
+        for cache in self._found.caches:
             cache.cache_clear()
         try:
             for function, code in self._probed.items():

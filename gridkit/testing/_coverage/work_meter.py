@@ -14,7 +14,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from types import FrameType
 from typing import Any, TypeVar
 
-from gridkit.testing._probes import Probes
+from gridkit.testing._coverage.probes import Probes
 
 T = TypeVar("T")
 

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 import attrs
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import frame_of, is_seeded
 from gridkit._rules.options import Option
 from gridkit._values.board import Board
 from gridkit._values.errors import IllegalMoveError, NotationError, OptionsError, quote
 from gridkit._values.random import Random
-from gridkit.testing._memory import Memory
-from gridkit.testing._trial import AnyGame, Subject
+from gridkit.testing._trials.memory import Memory
+from gridkit.testing._trials.trial import AnyGame, Subject
 
 Given = AnyGame | Board[Any] | Sequence[Any]
 
@@ -108,7 +109,7 @@ def _from_game(subject: Subject, game: AnyGame, name: str) -> Opening:
     options: Mapping[str, Any] = game.options
     if options != subject.info.configure(**subject.options).options:
         subject = attrs.evolve(subject, options=options, memory=Memory())
-    if game._replayable:
+    if is_seeded(game):
         return Opening(subject, game.seed, game.history)
     origin = attrs.evolve(subject, origin=game.copy(), origin_code=f"{name}.copy()")
     return Opening(origin, game.seed, ())
@@ -128,5 +129,5 @@ def _checked(game: AnyGame, moves: Sequence[Any], name: str) -> list[Any]:
             if isinstance(error, IllegalMoveError | NotationError):
                 raise OptionsError(f"move {len(found) + 1} of {name} is refused: {error}") from None
             raise
-        found.append(game._frame.move)
+        found.append(frame_of(game).move)
     return found

@@ -7,9 +7,9 @@ from typing import Any
 
 from gridkit._values.errors import GridkitError
 from gridkit.testing import _laws as laws
-from gridkit.testing._examiner import Failure, blame
-from gridkit.testing._meter import BUDGET, Meter, TooLong
-from gridkit.testing._trial import BrokenLawError, Trial, written
+from gridkit.testing._coverage.work_meter import BUDGET, Meter, TooLong
+from gridkit.testing._exploring.examiner import Failure, blame
+from gridkit.testing._trials.trial import BrokenLawError, Trial, written
 
 _KIT = Path(__file__).parent
 

@@ -12,7 +12,7 @@ from gridkit._values.board import Board
 from gridkit._values.errors import OptionsError
 from gridkit._values.position import Position
 from gridkit._values.random import Random
-from gridkit.testing._near_misses import illegal_moves_of
+from gridkit.testing._trials.near_misses import illegal_moves_of
 
 seeds = st.integers(0, 2**32)
 

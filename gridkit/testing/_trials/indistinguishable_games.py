@@ -4,15 +4,14 @@ A *fork* is a few games that went the same way but for one thing: the seed, one 
 draws, or one private move. Two of them that a player cannot tell apart are *twins*.
 """
 
-import copy
 import itertools
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from gridkit._engine.internal import altered, frame_of
 from gridkit._rules.secrets import SecretRules
-from gridkit._rules.turn import KEEP
 from gridkit._values.random import Random
-from gridkit.testing._trial import AnyGame, Trial, sample
+from gridkit.testing._trials.trial import AnyGame, Trial, sample
 
 Sight = Callable[[AnyGame, str | None], dict[str, object]]
 
@@ -33,17 +32,6 @@ class Twins(NamedTuple):
     """How they came about, for a message."""
 
 
-def altered_game(game: AnyGame, *, state: Any = KEEP, drawn: int | None = None) -> AnyGame:
-    """A copy with another state, or other random numbers to come."""
-    twin, frame = game.copy(), game._frame
-    state, drawn = frame.state if state is KEEP else state, frame.drawn if drawn is None else drawn
-    twin._frame = copy.copy(frame)
-    twin._frame.state, twin._frame.drawn = state, drawn
-    turn: Any = twin.turn
-    turn.state, turn.random._state, turn._moves = state, drawn, None
-    return twin
-
-
 def after(game: AnyGame, move: Any) -> AnyGame:
     twin = game.copy()
     twin.play(move)
@@ -52,12 +40,12 @@ def after(game: AnyGame, move: Any) -> AnyGame:
 
 def is_private(game: AnyGame) -> bool:
     """Whether the last move was announced rather than shown."""
-    return bool(game._frame.move != game._frame.diff.move)
+    return bool(frame_of(game).move != frame_of(game).diff.move)
 
 
 def drew(game: AnyGame) -> bool:
     """Whether the last move drew a random number."""
-    frame = game._frame
+    frame = frame_of(game)
     return frame.previous is not None and frame.drawn != frame.previous.drawn
 
 
@@ -98,12 +86,10 @@ def forks(trial: Trial, width: int = 8) -> Iterator[Fork]:
     for move in trial.moves(1):
         first = after(game, move)
         if drew(first):
-            others = (
-                after(altered_game(game, drawn=random.below(2**64)), move) for _ in "." * width
-            )
+            others = (after(altered(game, drawn=random.below(2**64)), move) for _ in "." * width)
             games = [first, *trial.within(others)]
             yield Fork(games, [f"{move}", *["the same with other draws"] * width], players)
-        if is_private(first) and not first._frame.sealed:
+        if is_private(first) and not frame_of(first).sealed:
             moves = [move, *sample(game.legal_moves(), width, random)]
             games = [after(game, each) for each in trial.within(moves)]
             yield Fork(games, list(map(str, moves)), [p for p in players if p != game.player])
@@ -114,13 +100,13 @@ def twins_in(fork: Fork, random: Random, sight: Sight = seen) -> Iterator[Twins]
     if not fork.seats:
         return
     seat = random.choice(fork.seats)
-    sights = [(sight(game, seat), game._frame.move_seen_by(seat)) for game in fork.games]
+    sights = [(sight(game, seat), frame_of(game).move_seen_by(seat)) for game in fork.games]
     for i, j in itertools.combinations(range(len(sights)), 2):
         one, other = fork.games[i], fork.games[j]
         if sights[i] == sights[j] and not one.is_over:
             story = f"{fork.causes[i]} and {fork.causes[j]} look the same to {seat}"
             story += " (play each on a copy of the game below)" * one.can_undo
-            yield Twins(one, altered_game(other, drawn=one._frame.drawn), seat, story)
+            yield Twins(one, altered(other, drawn=frame_of(one).drawn), seat, story)
 
 
 def differ_within(twins: Twins) -> bool:

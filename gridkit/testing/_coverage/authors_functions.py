@@ -26,7 +26,7 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
             yield from nested_code(constant)
 
 
-class Reach:
+class AuthorsFunctions:
     """The author's functions that a rules class can reach by name, and their caches."""
 
     def __init__(self, rules: type) -> None:

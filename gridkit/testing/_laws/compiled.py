@@ -8,11 +8,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from gridkit._arrays.machine import _shared
+from gridkit._engine.internal import frame_of
 from gridkit._values.errors import PluginError
 from gridkit.compiled import compile_rules, set_backend
-from gridkit.testing._examiner import Failure
+from gridkit.testing._exploring.examiner import Failure
 from gridkit.testing._laws import COMPILED
-from gridkit.testing._trial import (
+from gridkit.testing._trials.trial import (
     AnyGame,
     BrokenLawError,
     Subject,
@@ -63,4 +64,4 @@ def _standings(game: AnyGame, moves: Sequence[Any]) -> Iterator[dict[str, object
     yield standing(game)
     for move in moves:
         changes = game.play(move).positions
-        yield standing(game) | {"order of changes": changes, "random draws": game._frame.drawn}
+        yield standing(game) | {"order of changes": changes, "random draws": frame_of(game).drawn}

@@ -1,0 +1,1 @@
+"""Watching the rules run: which of their branches are taken, and how much work they do."""

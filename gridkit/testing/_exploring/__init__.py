@@ -1,0 +1,1 @@
+"""Playing games towards rare positions, and sharing the work among the laws."""

@@ -1,0 +1,1 @@
+"""What comes of a run: its report, and its failures shrunk, worded and stored."""
