@@ -137,10 +137,10 @@ class Machine(Runner):
     def legal_moves(self, node: Node) -> tuple[Any, ...]:
         if (moves := node.moves) is not None:
             return moves
-        if (compiled := self._compiled) is not None and policy.chosen != "python":
-            if type(data := node.data or self._position(node)) is bytes:
-                with contextlib.suppress(Exception):  # Python will list them, or name the line.
-                    moves = node.moves or compiled.legal_moves(data)
+        compiled = self._compiled if policy.chosen != "python" else None
+        if compiled is not None and type(data := node.data or self._position(node)) is bytes:
+            with contextlib.suppress(Exception):  # Python will list them, or name the line.
+                moves = node.moves or compiled.legal_moves(data)
         if moves is None:
             moves = self.read(node, self.list_moves)
         node.moves = moves

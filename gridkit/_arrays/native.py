@@ -8,6 +8,7 @@ from gridkit._arrays.machine import Machine, machine_for
 from gridkit._arrays.packing import UnpackableError
 from gridkit._arrays.programs import general_kernel, program_of
 from gridkit._arrays.rules import ArrayRules
+from gridkit._arrays.state import State
 from gridkit._backend.policy import (
     Backend,
     Kernels,
@@ -37,6 +38,7 @@ class Native:
         self.grid, self.cell_values = machine.grid, machine.values
         self.actions = tuple(machine.blank.actions)
         self.players, self.most_actions = len(machine.players), machine.most_actions
+        self.lists_by_test = type(machine.blank).list_actions is State.list_actions
         self.blank = self._array(packing.pack(machine.blank))
 
     def pack(self, turn: Turn[Any]) -> Any:
@@ -44,8 +46,7 @@ class Native:
         node = turn.state
         if node.player != turn.player:
             node = self._machine.node_for(turn)
-        data = node.data
-        if type(data) is not bytes:
+        if type(data := node.data) is not bytes:
             data = node.machine.read(node, self._machine.packing.pack)
         return self._array(data)
 

@@ -48,22 +48,22 @@ class Tables:
             _unshare_keys(owner)
         self.grid = self.blank.grid
         self.packing = Packing(self.blank, len(self.values))
-        self.most_actions = max(len(self.blank.actions), MOST_LISTED)
         self.layout = rules.board_layout()
         self.positions = Memo(self.grid.position)
         self.changes = Memo(self._new_change)
         self.moves: Memo[Any] = Memo(self._new_move)
+        self.known_moves: dict[int, Any] = {}  # The same in a plain dict, which is read faster.
         # Each action has one move object, so its id finds the action without hashing the move.
-        self.known_moves: dict[int, Any] = {}
         self.action_by_id: dict[int, int] = {}
         self.action_by_move: dict[Any, int] = {}
         self.action_by_text: dict[str, int] = {}
         self._made: list[Any] = []  # Keeps those ids taken, even if two threads make one move.
         self._recent_outcome = functools.lru_cache(maxsize=256)(self._outcome)
         self._all_moves: tuple[Any, ...] | None = None
-        is_tested = type(self.blank).list_actions is State.list_actions
-        is_few = len(self.blank.actions) <= MOST_LISTED
-        self._tested_actions = self.blank.actions if is_tested and is_few else None
+        has_own_listing = type(self.blank).list_actions is not State.list_actions
+        self._tested_actions = None if has_own_listing else self.blank.actions
+        count = len(self.blank.actions)
+        self.most_actions = max(count, MOST_LISTED) if has_own_listing else count
 
     def _check(self) -> None:
         state, name = self.blank, type(self.blank).__name__
@@ -119,7 +119,7 @@ class Tables:
         legal: list[int] = []
         if state.list_actions(legal) is not None and not legal:
             raise TypeError("list_actions must append to `legal`, not return or yield the actions")
-        if len(legal) > self.most_actions:
+        if len(legal) > MOST_LISTED and len(legal) > self.most_actions:
             raise IndexError(TOO_MANY_ACTIONS)
         return legal
 

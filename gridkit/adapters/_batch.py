@@ -11,6 +11,7 @@ import numpy as np
 
 from gridkit._arrays.batch_tables import BEGIN, PLAY, SHOW, SKIP, Results, Shared
 from gridkit._arrays.native import native_of
+from gridkit._engine.internal import random_state
 from gridkit._engine.view import View
 from gridkit._values.errors import OptionsError
 from gridkit._values.random import Random
@@ -40,7 +41,7 @@ class Batch:
         use_compiled(backend, worthwhile=False)
         native = None if why else native_of(setup.rules, backend=backend, kernel="batch_kernel")
         if native is None and backend == "compiled":
-            why = why or "Numba cannot compile its rules"
+            why = why or "its rules cannot be compiled"
             raise OptionsError(f'{setup.name} cannot be stepped with backend="compiled": {why}')
         self._compiled = None if native is None else CompiledGames(setup, native, count)
         self._episodes: dict[int, Episode] = {}
@@ -95,7 +96,7 @@ class Batch:
         episode = episode or new_episode(self._setup, *self._seating)
         episode.reset(seed, options)
         self.shared.seeds[slot] = stream.below(SPAN)
-        self.shared.streams[slot] = stream._state
+        self.shared.streams[slot] = random_state(stream)
         return episode
 
     def _run_episodes(self, jobs: list[int], actions: list[int], results: Results) -> None:

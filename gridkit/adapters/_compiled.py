@@ -21,7 +21,6 @@ from gridkit._values.board import Board
 from gridkit._values.errors import PluginError
 from gridkit.adapters._clues import clue_planes
 from gridkit.adapters._setup import Setup
-from gridkit.compiled import State
 
 
 def obstacle(setup: Setup) -> str | None:
@@ -61,7 +60,6 @@ class CompiledGames:
         for colors, player in zip(palette, setup.players, strict=True):
             colors[:, : painted.shape[2]] = planes.mark(painted.copy(), player, ())[0]
         actions = self._state_actions()
-        has_plain_listing = type(native._machine.blank).list_actions is State.list_actions
         self._game = Description(
             program=native.program,
             blank=native.blank,
@@ -71,7 +69,7 @@ class CompiledGames:
             depth=depth,
             click_plane=planes.width if setup.actions.are_clicks else -1,
             actions=np.array([action or 0 for action in actions], np.int64),
-            can_mark=has_plain_listing and bool(actions) and tuple(actions) == native.actions,
+            can_mark=native.lists_by_test and bool(actions) and tuple(actions) == native.actions,
             pays_score=len(setup.players) == 1 and sample.score is not None,
             illegal_loses=setup.illegal == "lose",
             max_steps=min(setup.max_steps or 0, 2**62),

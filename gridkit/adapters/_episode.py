@@ -7,6 +7,7 @@ import gymnasium
 import numpy as np
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import bare_position, changes_of, frame_of
 from gridkit._rules.secrets import SecretRules, SimultaneousRules
 from gridkit._values.errors import IllegalMoveError
 from gridkit.adapters._actions import Choice, Mask
@@ -43,7 +44,7 @@ class Episode:
     def _show(self, game: Game[Any, Any]) -> None:
         """Begin an episode. If the game does not fit the spaces, nothing changes."""
         self.actions, self._planes, array = self.setup.encode(game)
-        self.game, self._canvas, self._frame = game, Canvas(self._planes, array), game._frame
+        self.game, self._canvas, self._frame = game, Canvas(self._planes, array), frame_of(game)
         self._has_private_cells = isinstance(game.rules, SecretRules)
         self._choices: dict[str, Choice] = {}
         self._mover = game.player
@@ -52,14 +53,14 @@ class Episode:
         self.is_started, self.terminated, self.truncated = True, False, False
 
     def _catch_up(self) -> None:
-        frame = self.game._frame
+        frame = frame_of(self.game)
         diff = frame.diff
         if frame.previous is self._frame:
-            self._canvas.repaint(diff._changes)
+            self._canvas.repaint(changes_of(diff))
         else:
             self._canvas = self._painted()
-        self._frame, self._choices, self._mover = frame, {}, diff._player
-        self._last_player = diff._player or self._last_player
+        self._frame, self._choices, self._mover = frame, {}, diff.player
+        self._last_player = diff.player or self._last_player
 
     def _painted(self) -> Canvas:
         return Canvas(self._planes, self._planes.paint(self.game.board, self.game.layout))
@@ -69,18 +70,19 @@ class Episode:
     @property
     def observer(self) -> str:
         """The player to move, or at the end the one who moved last."""
-        return self.game._frame.diff._player or self._last_player
+        return self.game.player or self._last_player
 
     def choice(self, player: str) -> Choice:
         """The choice of the player to move, or of another mover in a simultaneous round."""
         if (choice := self._choices.get(player)) is None:
             game = self.game
-            legal = game.legal_moves() if player == self._mover else game._position.moves_of(player)
+            is_mover = player == self._mover
+            legal = game.legal_moves() if is_mover else bare_position(game).moves_of(player)
             choice = self._choices[player] = Choice(self.actions, legal)
         return choice
 
     def mask(self, player: str) -> Mask:
-        if self.game._frame is not self._frame:
+        if frame_of(self.game) is not self._frame:
             self._catch_up()
         if player == self._mover and not self._forfeited:
             return self.choice(player).mask()
@@ -88,7 +90,7 @@ class Episode:
 
     def array(self, player: str) -> Array:
         game = self.game
-        if game._frame is not self._frame:
+        if frame_of(game) is not self._frame:
             self._catch_up()
         if self._has_private_cells:
             array = self._planes.paint(game.view(player).board, game.layout)
@@ -107,7 +109,7 @@ class Episode:
     # Stepping
 
     def begin_step(self) -> None:
-        if self.game._frame is not self._frame:
+        if frame_of(self.game) is not self._frame:
             self._catch_up()
         if not self.is_started:
             raise ResetNeededError(NOT_STARTED)
@@ -120,7 +122,7 @@ class Episode:
         If the game was over before anyone could act, the first step ends the episode.
         """
         self.begin_step()
-        action, player, score = self.actions.checked(action), self._mover, self._frame.diff._score
+        action, player, score = self.actions.checked(action), self._mover, self._frame.diff.score
         if player is not None:
             choice = self._choices.get(player) or self.choice(player)
             if not choice.allowed[action]:
@@ -154,10 +156,10 @@ class Episode:
         return rewards
 
     def __getstate__(self) -> dict[str, Any]:
-        if self.game._frame is not self._frame:
+        if frame_of(self.game) is not self._frame:
             self._catch_up()
         return vars(self) | {"_frame": None, "_canvas": None}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        self._frame, self._canvas = self.game._frame, self._painted()
+        self._frame, self._canvas = frame_of(self.game), self._painted()

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import game_of
 from gridkit._engine.view import View
 from gridkit._rules.secrets import SecretRules
 from gridkit._values.diff import MoveT
@@ -63,9 +64,9 @@ def move_to_actions(
     """
     actions, legal = _encoding(game)[0], game.legal_moves()
     if isinstance(move, str) and legal:
-        move = game.rules.parse((game._game if isinstance(game, View) else game).turn, move)
+        move = game.rules.parse(game_of(game).turn, move)
     if id(move) not in map(id, legal) and move not in legal:
-        raise IllegalMoveError(f"{quote(move)} is not a legal move now")
+        raise IllegalMoveError(f"{quote(str(move))} is not a legal move now")
     if not actions.are_clicks:
         return (actions.number(move),)
     for clicks, spelled in actions.spellings(legal).items():

@@ -61,4 +61,4 @@ class GameEnv(gymnasium.Env[Any, Any]):
 
     def render(self) -> Any:
         """The player's view, as text or as an array of pixels."""
-        return render(self.game.view(self.player), self.render_mode)
+        return render(self.game.view(self.player), self.render_mode, self._episode.setup)

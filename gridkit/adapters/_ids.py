@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from gridkit._registry.registry import default_registry
+from gridkit._registry.registry import AnyRules, default_registry, game_info
 from gridkit._values.errors import missing_extra
 from gridkit.adapters._makers import gymnasium_env, vector_env
 
@@ -40,10 +40,10 @@ def make_vec(max_episode_steps: int | None = None, **arguments: Any) -> Any:
     return vector_env(**_with_opponent(**{"max_steps": max_episode_steps, **arguments}))
 
 
-def _with_opponent(name: str, **arguments: Any) -> dict[str, Any]:
+def _with_opponent(name: AnyRules, **arguments: Any) -> dict[str, Any]:
     from gridkit.agents import RandomAgent
 
-    info = (arguments.get("registry") or default_registry).load(name)
+    info = game_info(name, arguments.get("registry"))
     rules = info.configure(
         **{"preset": arguments.get("preset"), **(arguments.get("options") or {})}
     )

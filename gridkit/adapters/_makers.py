@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
-from gridkit._registry.registry import Registry
+from gridkit._registry.registry import AnyRules, Registry
 from gridkit._values.errors import OptionsError, missing_extra
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ OnIllegal = Literal["ignore", "lose", "raise"]
 
 
 def pettingzoo_env(
-    name: str,
+    name: AnyRules,
     preset: str | None = None,
     *,
     options: Mapping[str, Any] | None = None,
@@ -31,7 +31,7 @@ def pettingzoo_env(
     come instead.
 
     Args:
-        name: The game.
+        name: The game: its name, its rules class or a rules object.
         preset: One of its presets.
         options: Its options, on top of the preset.
         illegal: What a masked action does: nothing, lose the episode with -1, or raise
@@ -50,7 +50,7 @@ def pettingzoo_env(
 
 
 def parallel_env(
-    name: str,
+    name: AnyRules,
     preset: str | None = None,
     *,
     options: Mapping[str, Any] | None = None,
@@ -73,7 +73,7 @@ def parallel_env(
 
 
 def gymnasium_env(
-    name: str,
+    name: AnyRules,
     preset: str | None = None,
     *,
     options: Mapping[str, Any] | None = None,
@@ -105,7 +105,9 @@ def gymnasium_env(
         from gridkit.adapters._setup import Setup
     setup = Setup(name, preset, options, illegal, max_steps, registry)
     if opponent is None and len(setup.players) > 1:
-        raise OptionsError(f"{name} has several players; give an opponent=, or use pettingzoo_env")
+        raise OptionsError(
+            f"{setup.name} has several players; give an opponent=, or use pettingzoo_env"
+        )
     episode: Episode = new_episode(setup, opponent, player)
     if render_mode in ("ansi_list", "rgb_array_list"):
         return RenderCollection(GameEnv(episode, render_mode.removesuffix("_list")))
@@ -117,7 +119,7 @@ vars(gymnasium_env)["metadata"] = {"render_modes": ["ansi", "rgb_array"], "rende
 
 
 def vector_env(
-    name: str,
+    name: AnyRules,
     num_envs: int,
     preset: str | None = None,
     *,

@@ -60,7 +60,7 @@ class _Table:
 
     def render(self) -> Any:
         """A spectator's view, as text or as an array of pixels. "human" prints the text."""
-        return render(self.game.view(), self.render_mode)
+        return render(self.game.view(), self.render_mode, self._episode.setup)
 
     def close(self) -> None:
         """There is nothing to release."""

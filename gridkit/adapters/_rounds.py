@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import frame_of, sealed_moves
 from gridkit._rules.secrets import SimultaneousRules
 from gridkit._values.errors import IllegalMoveError, quote, unknown
 from gridkit.adapters._actions import Mask
@@ -29,11 +30,11 @@ class RoundsEpisode(Episode):
     def _movers(self) -> list[str]:
         """Who must still choose in this round."""
         game = self.game
-        if game._frame is not self._frame:
+        if frame_of(game) is not self._frame:
             self._catch_up()
         if game.player is None or self._forfeited:
             return []
-        rules, done = game.rules, dict(game.turn._sealed) | self._chosen
+        rules, done = game.rules, dict(sealed_moves(game.turn)) | self._chosen
         movers = rules.movers(game.turn) if isinstance(rules, SimultaneousRules) else [game.player]
         return [player for player in movers if player not in done]
 

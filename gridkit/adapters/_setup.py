@@ -1,5 +1,6 @@
 """An environment's checked arguments, its spaces, and the games that it deals."""
 
+import functools
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from gridkit._engine.game import Game
-from gridkit._registry.registry import Registry, default_registry
+from gridkit._registry.registry import AnyRules, Registry, game_info
 from gridkit._rules.options import option_fields
 from gridkit._rules.rules import Rules
 from gridkit._values.board import Board
@@ -18,6 +19,7 @@ from gridkit.adapters._actions import Actions
 from gridkit.adapters._clues import Array
 from gridkit.adapters._encoding import encoding_of
 from gridkit.adapters._planes import Planes
+from gridkit.draw import pixels
 
 
 class Setup:
@@ -25,7 +27,7 @@ class Setup:
 
     def __init__(
         self,
-        name: str,
+        game: AnyRules,
         preset: str | None,
         options: Mapping[str, Any] | None,
         illegal: str,
@@ -36,15 +38,22 @@ class Setup:
             raise OptionsError(f'illegal must be "ignore", "lose" or "raise", not {quote(illegal)}')
         if max_steps is not None:
             max_steps = as_integer(max_steps, "max_steps", low=1)
-        self.name, self.illegal, self.max_steps = name, illegal, max_steps
+        info = game_info(game, registry)
+        self.name, self.illegal, self.max_steps = info.name, illegal, max_steps
+        self._game = info.rules_class if isinstance(game, str) else game  # `info` does not pickle.
         self._options = as_dict(options) | ({} if preset is None else {"preset": preset})
-        self.rules = (registry or default_registry).load(name).configure(**self._options)
-        self.sample: Game[Any, Any] = Game(self.rules, seed=0, name=name)
+        self.rules = info.configure(**self._options)
+        self.sample: Game[Any, Any] = Game(self.rules, seed=0, name=self.name)
         self.players = self.sample.players
         self.actions, self.planes = encoding_of(self.sample)
         self._array = self.planes.paint(self.sample.board, self.sample.layout)
         self.shape = self._array.shape
         self.actions.choice(self.sample.legal_moves())  # It refuses moves that have no action.
+
+    @functools.cached_property
+    def frame_shape(self) -> tuple[int, ...]:
+        """Of every rendered frame. Pictures differ in size, as with the clues of a nonogram."""
+        return tuple(pixels(self.sample.view()).shape)
 
     def action_space(self) -> "spaces.Discrete[Any]":
         return spaces.Discrete(self.actions.count)
@@ -106,9 +115,7 @@ class Setup:
     def _configured(self, options: dict[str, Any]) -> Rules[Any, Any]:
         if not options:
             return self.rules
-        registry = Registry()  # The caller's is not kept, as it cannot be pickled.
-        registry.register(type(self.rules), self.name)
-        return registry.load(self.name).configure(**self._options | options)
+        return game_info(self._game, name=self.name).configure(**self._options | options)
 
 
 def _describe(shape: tuple[int, ...], actions: int, players: tuple[str, ...]) -> str:

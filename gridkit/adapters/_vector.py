@@ -105,7 +105,7 @@ class GameVectorEnv(VectorEnv[Any, Any, Any]):
             return None
         if not self._is_started:
             raise ResetNeededError(NOT_STARTED)
-        return tuple(render(view, self.render_mode) for view in self._batch.views())
+        return tuple(render(view, self.render_mode, self._setup) for view in self._batch.views())
 
     def _begin_again(self, results: Results, actions: Any) -> Info:
         """Replace the finished games at once, and keep their last observations in the info."""

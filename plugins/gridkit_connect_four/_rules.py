@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 Cell = Literal["X", "O"] | None
 
 _DISCS = {None: 0xF3F5F9, "X": 0xD93636, "O": 0xF6C628}
+_RULES = (
+    "X, with red discs, moves first, and O has yellow ones. They take turns to drop a disc into a"
+    " column that is not full, where it falls to the lowest empty cell. There is no passing.\n\n"
+    "The first to have {connect} or more discs next to each other in a line, across, down or"
+    " diagonally, wins. If the board fills with no such line, the game is a draw.\n\n"
+    "A move is the number of a column, from 1 on the left to {cols} on the right."
+)
 
 
 class ConnectFourState(State):
@@ -97,7 +104,17 @@ class ConnectFour(ArrayRules[Cell, Drop, ConnectFourState]):
             if cell is not None and not (rests and cell in self.players):
                 where = Position(row, col).notation
                 raise OptionsError(f"{where} is not an X or O that rests on something")
-        return super().start_from(board, random)
+        start = super().start_from(board, random)
+        if start.outcome is not None and len(self._owners_of_lines(board)) > 1:
+            raise OptionsError(f"both players have {self.connect} in a line, so no game gets there")
+        return start
+
+    def _owners_of_lines(self, board: Board[Cell]) -> set[int]:
+        state = self.new_state()
+        for at, (_, cell) in zip(state.grid, board.items(), strict=True):
+            state.cells[at] = self.cell_values.index(cell)
+        discs = (at for at in state.grid if state.cells[at] != EMPTY)
+        return {state.cells[at] for at in discs if state.line_through(at, self.connect)}
 
     def move_for(self, grid: Grid, action: int) -> Drop:
         return Drop(action)
@@ -126,7 +143,8 @@ class ConnectFour(ArrayRules[Cell, Drop, ConnectFourState]):
 
     def board_layout(self) -> Layout:
         goal = f"Drop discs into the columns. {self.connect} in a line win."
-        return Layout(col_names=range(1, self.cols + 1), help=goal)
+        rules = _RULES.format(connect=self.connect, cols=self.cols)
+        return Layout(col_names=range(1, self.cols + 1), help=goal, rules=rules)
 
     def look(self, position: Position, cell: Cell) -> Look:
         return Look(cell or "", color=0x2456B3, disc=_DISCS[cell])

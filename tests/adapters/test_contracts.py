@@ -1,7 +1,9 @@
 """What Gymnasium, PettingZoo and release 1.0 promise."""
 
 import copy
+import functools
 import json
+import pickle
 
 import gymnasium
 import numpy as np
@@ -11,7 +13,7 @@ from gymnasium.utils.env_checker import check_env
 
 import gridkit
 from gridkit import IllegalMoveError, OptionsError
-from gridkit.adapters import gymnasium_env, parallel_env, pettingzoo_env, register_envs
+from gridkit.adapters import gymnasium_env, parallel_env, pettingzoo_env, register_envs, vector_env
 from gridkit.agents import RandomAgent
 from tests.adapters import playthrough
 from tests.adapters.toys import REGISTRY, Paths, assert_same, through_read_only_buffers
@@ -183,3 +185,33 @@ def test_an_environment_unpickled_from_read_only_buffers_plays_on(name):
         twin, action = through_read_only_buffers(twin), env.action_masks().argmax()
         assert_same(env.step(action), twin.step(action))
     assert_same(env.reset(), twin.reset())
+
+
+@pytest.mark.parametrize("make", [*MAKERS, functools.partial(vector_env, num_envs=2)])
+def test_a_game_is_given_as_a_name_a_class_or_an_object(make):
+    name, rules = "2048", gridkit.create("2048", size=3).rules
+
+    def shown(game, **given):
+        env = pickle.loads(pickle.dumps(make(game, **given)))
+        seen = env.reset(seed=1, options={"goal": 2048})
+        return seen or env.last()
+
+    assert_same(shown(type(rules)), shown(name))
+    assert_same(shown(rules), shown(name, options={"size": 3}))
+    assert_same(shown(rules, options={"size": 5}), shown(name, options={"size": 5}))
+    with pytest.raises(gridkit.UnknownGameError, match="a name, a rules class or a rules object"):
+        make(gridkit.create(name))
+
+
+def test_frames_keep_their_size_though_the_pictures_do_not():
+    envs, pictures = vector_env("nonogram", 6, render_mode="rgb_array"), set()
+    envs.reset(seed=0)
+    frames = list(envs.render())
+    for make in (gymnasium_env, pettingzoo_env):
+        env = make("nonogram", render_mode="rgb_array")
+        for seed in range(6):
+            env.reset(seed=seed)
+            frames.append(env.render())
+            pictures.add(gridkit.draw.pixels(env.game).shape)
+    assert len({(frame.shape, frame.dtype) for frame in frames}) == 1 < len(pictures)
+    assert len({frame.tobytes() for frame in frames}) == 6

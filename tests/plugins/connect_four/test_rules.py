@@ -151,11 +151,16 @@ def test_a_game_from_a_board_plays_as_the_game_that_made_it(rng, count):
 
 @pytest.mark.parametrize(
     ("rows", "message"),
-    [(["X.", ".."], "r1c1 is not"), (["..", ".Z"], "r2c2 is not"), ([".."], "rows=1")],
+    [
+        (["X.", ".."], "r1c1 is not"),
+        (["..", ".Z"], "r2c2 is not"),
+        ([".."], "rows=1"),
+        (["XO", "XO"], "both players have 2"),
+    ],
 )
 def test_an_impossible_board_is_refused(rows, message):
     with pytest.raises(OptionsError, match=message):
-        Game(ConnectFour(2, 2), board=Board.from_rows(rows))
+        Game(ConnectFour(2, 2, 2), board=Board.from_rows(rows))
 
 
 def test_views_and_learners_tell_the_players_apart():
@@ -183,7 +188,12 @@ def test_rules_are_a_value_of_their_three_options():
 def test_a_full_board_with_no_line_starts_as_a_draw():
     full = Board.from_rows(["XOX"])
     assert Game(ConnectFour(3, 1, 2), board=full).outcome.is_draw
-    assert Game(ConnectFour(3, 1, 1), board=full).outcome.winner
+    assert Game(ConnectFour(3, 1, 2), board=Board.from_rows(["XXO"])).outcome.winner == "X"
+
+
+def test_the_rules_in_full_follow_the_options():
+    rules = after("", cols=9, connect=5).layout.rules
+    assert ("5 or more discs" in rules, "to 9 on the right" in rules) == (True, True)
 
 
 @needs_numba
