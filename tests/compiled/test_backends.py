@@ -1,17 +1,21 @@
-"""Array rules give the same game as Python and compiled, and are compiled only when it pays."""
+"""Array rules give the same game as Python and compiled."""
 
+import contextlib
+import gc
 import pickle
 import signal
 import sys
+import threading
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import attrs
 import pytest
 
 import gridkit
-from gridkit import Game, IllegalMoveError, OptionsError, Step
+from gridkit import Game, IllegalMoveError, OptionsError, PluginError, Step
 from gridkit._arrays.native import native_of
-from gridkit.compiled import compile_rules, set_backend
+from gridkit.compiled import ArrayRules, NamedMove, State, compile_rules, set_backend
 from gridkit_connect_four import ConnectFour, Drop
 from tests.compiled.games import random_game, runs_compiled, transcript
 from tests.compiled.strangers import STRANGERS
@@ -63,34 +67,16 @@ def test_the_back_end_can_change_in_the_middle_of_a_game():
     assert (game.replay(), game.key()) == (whole.replay(), whole.key())
 
 
-PLAY = """
-import sys, gridkit
-from gridkit.compiled import set_backend
-set_backend(sys.argv[1])
-for _ in range(int(sys.argv[2])):
-    game = gridkit.create("connect-four")
-    while not game.is_over:
-        game.play(game.legal_moves()[0])
-print(*(sys.modules.get(name) is not None for name in ("numba", "numpy")))
-"""
-
-
-@pytest.mark.parametrize(("backend", "games"), [("auto", 100), ("python", 200)])
-def test_a_few_moves_load_neither_numba_nor_numpy(backend, games):
-    assert run_python(PLAY, backend, games) == "False False"
-
-
-@slow
-@needs_numba
-@pytest.mark.parametrize(("backend", "games"), [("auto", 200), ("compiled", 1)])
-def test_many_moves_or_a_choice_turn_to_the_compiled_rules(backend, games):
-    code = PLAY + "print(type(game.turn.state.data))"
-    assert run_python(code, backend, games).split("\n") == ["True True", "<class 'bytes'>"]
-
-
-def test_many_moves_play_on_without_numba():
-    hidden = "import sys; sys.modules['numba'] = sys.modules['numpy'] = None"
-    assert run_python(hidden + PLAY, "auto", 200) == "False False"
+def test_games_play_with_neither_numba_nor_numpy():
+    code = """if True:
+        import sys
+        sys.modules["numba"] = sys.modules["numpy"] = None
+        import gridkit
+        game = gridkit.create("connect-four")
+        while not game.is_over:
+            game.play(game.legal_moves()[0])
+        print(game.outcome.reason)"""
+    assert run_python(code) == "4 in a row"
 
 
 def test_a_wrong_back_end_or_game_is_refused():
@@ -158,6 +144,140 @@ def test_compiled_moves_keep_no_references():
         for _ in range(50):
             random_game(ConnectFour(), 0)
         assert sys.getrefcount(watched) == before
+
+
+class Pile(State):
+    """Action 0 raises, 1 to 5 end the game, 6 leads to 4,096 actions, and 7 to one more."""
+
+    def __init__(self):
+        super().__init__(1, 1)
+        self.actions, self.count = (), 8
+
+    def list_actions(self, legal):
+        for action in range(self.count):
+            legal.append(action)
+
+    def play(self, action):
+        self.count = 4090 + action if action > 5 else self.count // action
+        if action == 1:
+            self.win(2, reason="the pile fell")
+        elif action == 2:
+            self.draw(f"{self.count} left")
+        elif action == 3:
+            self.lose(reason="too greedy")
+        elif action == 4:
+            self.rank([1, 2], reason="most points")
+        elif action == 5:
+            self.win(1)
+
+
+@attrs.frozen
+class Piles(ArrayRules):
+    players = ("a", "b")
+
+    def new_state(self):
+        return Pile()
+
+    def move_for(self, grid, action):
+        return NamedMove(str(action))
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_state_gives_the_reason_where_it_ends_the_game(backend):
+    with set_backend("python"):
+        keys = [(game := Game(Piles())).play(move) and game.key() for move in "12345"]
+    with set_backend(backend):
+        game, seen = Game(Piles()), []
+        for move, key in zip("12345", keys, strict=True):
+            outcome = game.play(move).outcome
+            seen.append((outcome.winner, outcome.reason))
+            assert game.key() == key == pickle.loads(pickle.dumps(game)).key()
+            assert runs_compiled(game) == (backend == "compiled")
+            game.undo()
+    assert seen == [
+        ("b", "the pile fell"), (None, "4 left"), ("b", "too greedy"), ("b", "most points"),
+        ("a", "the game has ended"),
+    ]  # fmt: skip
+
+
+def test_end_reason_has_the_last_word():
+    class Loud(Piles):
+        def end_reason(self, state):
+            return super().end_reason(state).upper()
+
+    assert Game(Loud()).play("1").outcome.reason == "THE PILE FELL"
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_position_has_at_most_4096_actions(backend):
+    with set_backend(backend):
+        (game := Game(Piles())).play("6")
+        assert len(game.legal_moves()) == 4096
+        game.undo()
+        with pytest.raises(PluginError, match=r"4,?096"):
+            game.play("7") and game.legal_moves()
+
+
+@needs_numba
+def test_an_error_in_a_compiled_move_leaks_nothing():
+    def fail(times):
+        for _ in range(times):
+            with contextlib.suppress(PluginError):
+                game.play(move)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    with set_backend("compiled"):
+        move = (game := Game(Piles())).legal_moves()[0]
+        fail(5)
+        tracemalloc.start()
+        try:
+            grown = -fail(50) + fail(500)
+        finally:
+            tracemalloc.stop()
+    assert (game.history, grown < 500 * 16) == ((), True)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_games_that_take_turns_in_threads_each_get_their_own_diffs(backend):
+    rules = ConnectFour(9, 9, 6)
+    with set_backend("python"):
+        expected = [transcript(rules, seed) for seed in range(8)]
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with set_backend(backend), ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(transcript, [rules] * 8, range(8))) == expected
+    finally:
+        sys.setswitchinterval(interval)
+
+
+def test_a_move_that_one_thread_is_trying_does_not_show_in_a_copy():
+    trying, done = threading.Event(), threading.Event()
+
+    class Trying(State):
+        def is_legal(self, at):
+            was, self.cells[at] = self.cells[at], 1
+            if not was and threading.current_thread() is other:
+                trying.set(), done.wait(60)
+            self.cells[at] = was
+            return not was
+
+        def play(self, at):
+            self.cells[at] = 1
+
+    class Trial(ArrayRules):
+        def new_state(self):
+            return Trying(1, 3, players=1)
+
+    with set_backend("python"):
+        other, game = None, Game(Trial())
+        game.play("r1c1")
+        (other := threading.Thread(target=game.copy().legal_moves)).start()
+        trying.wait(60)
+        seen = list(map(str, game.legal_moves()))
+        done.set(), other.join()
+    assert seen == ["r1c2", "r1c3"]
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
