@@ -6,7 +6,7 @@ from typing import Any, Generic
 from gridkit._rules.rules import Rules, listed
 from gridkit._rules.turn import KEEP, Sealed, Turn
 from gridkit._values.board import Board, CellT
-from gridkit._values.diff import MoveT
+from gridkit._values.diff import MoveT, Status
 from gridkit._values.errors import GridkitError
 from gridkit._values.outcome import Outcome, payoffs
 from gridkit._values.plain import plain
@@ -16,7 +16,7 @@ from gridkit._values.random import Random
 class BarePosition(Generic[CellT, MoveT]):
     """The rules, the turn that they see, and the outcome. It has its own copy of the board."""
 
-    __slots__ = ("outcome", "rules", "turn")
+    __slots__ = ("outcome", "rules", "status", "turn", "undrawn")
 
     def __init__(
         self,
@@ -28,8 +28,14 @@ class BarePosition(Generic[CellT, MoveT]):
         random: Random,
         outcome: Outcome | None,
         sealed: Sealed = (),
+        status: Status | None = None,
+        undrawn: int = -1,
     ) -> None:
         self.rules, self.outcome = rules, outcome
+        self.status = status
+        """As the rules last gave it. `Game.play` leaves that of the game's own position stale."""
+        self.undrawn = undrawn
+        """What `turn.random` would be at if the game had drawn nothing; -1 if that is unknown."""
         self.turn: Turn[CellT] = Turn(board._live_copy(), player, state, score, random)
         self.turn._rules, self.turn._sealed = rules, sealed
 
@@ -54,6 +60,8 @@ class BarePosition(Generic[CellT, MoveT]):
         turn._moves, turn._sealed = None, step._sealed
         if step.score is not None:
             turn.score = step.score
+        if step.status is not None:
+            self.status = step.status
         if step.outcome is not None:
             self.outcome, turn.player = step.outcome, None
         elif step.player:
@@ -62,7 +70,7 @@ class BarePosition(Generic[CellT, MoveT]):
     def copy(self) -> "BarePosition[CellT, MoveT]":
         """The same position, with the same secrets and future random draws."""
         turn = self.turn
-        twin = self._with(turn.state, Random(turn.random._state), turn._sealed)
+        twin = self._with(turn.state, Random(turn.random._state), turn._sealed, self.undrawn)
         twin.turn._moves = turn._moves
         return twin
 
@@ -73,9 +81,10 @@ class BarePosition(Generic[CellT, MoveT]):
         """
         turn, rules = self.turn, self.rules
         player, state = player or turn.player, turn.state
+        undrawn = random._state if turn.random._state == self.undrawn else -1
         if rules.has_secrets and self.outcome is None:
             state = rules.redeal(Turn(turn.board, player, state, turn.score, random))
-        twin = self._with(state, random, ())
+        twin = self._with(state, random, (), undrawn)
         if turn._sealed:
             twin.turn._sealed = tuple(
                 (mover, move if mover == player else random.choice(twin.moves_of(mover)))
@@ -85,11 +94,14 @@ class BarePosition(Generic[CellT, MoveT]):
             twin.turn._moves = turn._moves
         return twin
 
-    def _with(self, state: Any, random: Random, sealed: Sealed) -> "BarePosition[CellT, MoveT]":
+    def _with(
+        self, state: Any, random: Random, sealed: Sealed, undrawn: int
+    ) -> "BarePosition[CellT, MoveT]":
         turn = self.turn
         return BarePosition(
-            self.rules, turn.board, turn.player, state, turn.score, random, self.outcome, sealed
-        )
+            self.rules, turn.board, turn.player, state, turn.score, random, self.outcome, sealed,
+            self.status, undrawn,
+        )  # fmt: skip
 
     def key(self) -> Hashable:
         """All that the rules can see, apart from the random numbers to come."""

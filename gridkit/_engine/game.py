@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _PLAIN_GRID = Layout()
 # What a copy keeps besides the position and the history.
-_IDENTITY = "_name", "_seed", "_undrawn", "_id", "_assisted", "_replayable", "_setup", "_watch"
+_IDENTITY = "_name", "_seed", "_id", "_assisted", "_replayable", "_setup", "_watch"
 
 
 class Record(NamedTuple):
@@ -92,7 +92,7 @@ class Game(_Timeline[CellT, MoveT]):
             raise OptionsError(f"clock must be a function that gives seconds, not {quote(clock)}")
         self._name, self._seed, self._assisted = name, seed, setup is not None
         self._replayable, self._setup = setup is None, setup
-        self._id, self._undrawn = _new_id(), seed
+        self._id = _new_id()
         random = Random(seed)
         try:
             rules = rules.deal(seed) if deal else rules
@@ -106,7 +106,7 @@ class Game(_Timeline[CellT, MoveT]):
             position = BarePosition(
                 rules, start.board, player, start.state, start.score, random, start.outcome
             )
-            status = checked_status(start.status or {})
+            status, position.undrawn = checked_status(start.status or {}), seed
             self._start_at(position, status, start.layout or _PLAIN_GRID)
         except GridkitError:
             raise
@@ -115,7 +115,7 @@ class Game(_Timeline[CellT, MoveT]):
         self._watch = Stopwatch(clock, 0.0, start.outcome is None)
 
     def _start_at(self, at: BarePosition[CellT, MoveT], status: Status, layout: Layout) -> None:
-        turn = at.turn
+        turn, at.status = at.turn, status
         standing = turn.player, at.outcome, turn.score, status
         diff: Diff[CellT, MoveT] = make_diff("restart", None, (), *standing, at.rules)
         frame = Frame.of(None, None, diff, turn.state, turn.random._state, False, turn._sealed)
@@ -133,9 +133,13 @@ class Game(_Timeline[CellT, MoveT]):
         """The game as `player` knows it, or by default as a spectator does. It follows the game."""
         if player is not None and player not in self._rules.players:
             raise OptionsError(unknown("player", player, self._rules.players))
-        from gridkit._engine.view import audience_of  # Here, to keep it out of start-up.
+        audience: Any = self._audience
+        if audience is None:
+            from gridkit._engine.view import audience_of  # Here, to keep it out of start-up.
 
-        return audience_of(self).view(player)
+            audience = audience_of(self)
+        view: View[CellT, MoveT] = audience.view(player)
+        return view
 
     def subscribe(self, callback: Callable[[Diff[CellT, MoveT]], object]) -> Callable[[], None]:
         """Call `callback` with every diff from now on, in order. Returns a function that stops it.
@@ -164,13 +168,16 @@ class Game(_Timeline[CellT, MoveT]):
         """
         if player is not None and player not in self._rules.players:
             raise OptionsError(unknown("player", player, self._rules.players))
-        twin, seed = object.__new__(type(self)), checked_seed(seed)
-        position = self._position.imagine(Random(seed), player)
-        twin._start_at(position, self._frame.diff._status, self._layout)
-        stopped = Stopwatch(float, 0.0, False)  # float() is a clock that stands at 0.
-        undrawn = seed if self._frame.drawn == self._undrawn else -1
-        twin._name, twin._seed, twin._undrawn, twin._id = self._name, 0, undrawn, _new_id()
-        twin._assisted, twin._replayable, twin._setup, twin._watch = True, False, None, stopped
+        self._position.status = self._frame.diff._status
+        return self._at(self._position.imagine(Random(checked_seed(seed)), player))
+
+    def _at(self, position: BarePosition[CellT, MoveT]) -> Self:
+        """An imagined game like this one, which takes over `position`."""
+        twin = object.__new__(type(self))
+        twin._start_at(position, {} if position.status is None else position.status, self._layout)
+        twin._name, twin._seed, twin._id = self._name, 0, _new_id()
+        twin._assisted, twin._replayable, twin._setup = True, False, None
+        twin._watch = Stopwatch(float, 0.0, False)  # float() is a clock that stands at 0.
         return twin
 
     def _identity(self) -> dict[str, Any]:
@@ -188,16 +195,20 @@ class Game(_Timeline[CellT, MoveT]):
 
     def __getstate__(self) -> tuple[Any, ...]:
         frames = flatten(self._frame, self._undone)
-        return self._identity(), self._rules, self._layout, self.board, frames
+        identity = self._identity() | {"_undrawn": self._position.undrawn}
+        return identity, self._rules, self._layout, self.board, frames
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         identity, rules, layout, board, frames = state
-        self._assume({"_setup": None} | identity)
+        identity = {"_setup": None} | identity
+        undrawn = identity.pop("_undrawn")
+        self._assume(identity)
         frame, undone = relink(*frames)
         diff, random = frame.diff, Random(frame.drawn)
         position = BarePosition(
-            rules, board, diff.player, frame.state, diff.score, random, diff.outcome, frame.sealed
-        )
+            rules, board, diff.player, frame.state, diff.score, random, diff.outcome, frame.sealed,
+            diff._status, undrawn,
+        )  # fmt: skip
         self._set_up(position, layout, frame, undone)
 
     # Saves

@@ -26,10 +26,10 @@ from gridkit._values.random import Random
 
 __all__ = [
     "MAX_NOTATION", "BarePosition", "Effect", "Frame", "Mover", "SelfMoving", "Setup", "altered",
-    "bare_position", "board_key", "by_rules", "changes_of", "frame_of", "game_of", "is_live",
-    "is_seeded", "last_move", "put_cells", "random_state", "record_of", "restart_round", "restore",
-    "rules_fault", "sealed_moves", "set_random_state", "start_at", "stored_status", "variations",
-    "written_state",
+    "bare_position", "board_key", "by_rules", "changes_of", "frame_of", "game_at", "game_of",
+    "is_live", "is_seeded", "last_move", "put_cells", "random_state", "record_of", "restart_round",
+    "restore", "rules_fault", "sealed_moves", "set_random_state", "start_at", "stored_status",
+    "variations", "written_state",
 ]  # fmt: skip
 
 GameT = TypeVar("GameT", bound=Game[Any, Any])
@@ -63,6 +63,14 @@ restore = Game._restore
 
 def set_random_state(random: Random, state: int) -> None:
     random._state = state
+
+
+def game_at(position: BarePosition[Any, Any], like: GameT) -> GameT:
+    """An imagined game, with the name and layout of `like`, that takes over `position`.
+
+    Its status is right if the position descends from that of a game that `Game.imagine` gave.
+    """
+    return like._at(position)
 
 
 def game_of(subject: Game[Any, Any] | View[Any, Any]) -> Game[Any, Any]:

@@ -27,13 +27,12 @@ from gridkit._values.random import Random
 class _Standing(Generic[CellT, MoveT]):
     __slots__ = (
         "__weakref__", "_assisted", "_frame", "_id", "_layout", "_name", "_position", "_rules",
-        "_seed", "_setting", "_turn", "_undrawn",
+        "_seed", "_setting", "_turn",
     )  # fmt: skip
 
     _name: str
     _id: str
     _seed: int
-    _undrawn: int  # The state of the random generator before its first draw.
     _assisted: bool
     _rules: Rules[CellT, MoveT]
     _layout: Layout
@@ -160,7 +159,7 @@ class _Standing(Generic[CellT, MoveT]):
         """
         if self._setting is None:
             self._setting = f"{self._name} {self._rules.options!r}"
-        is_random = self._rules.has_secrets or self._frame.drawn != self._undrawn
+        is_random = self._rules.has_secrets or self._frame.drawn != self._position.undrawn
         return self._setting, self._position.key(), self._frame.drawn if is_random else None
 
     @property

@@ -9,7 +9,7 @@ from gridkit._values.errors import quote
 from gridkit._values.position import Position
 
 Side = Literal["top", "right", "bottom", "left"]
-Shape = Literal["disc", "ring", "dot", "square", "diamond", "cross"]
+Shape = Literal["disc", "ring", "dot", "square", "diamond", "cross", "star"]
 SIDES: tuple[Side, ...] = get_args(Side)
 _SHAPES = get_args(Shape)
 _T = TypeVar("_T")
@@ -34,6 +34,12 @@ def side_colors(
     colors: Mapping[Any, int] | Iterable[tuple[str, int]],
 ) -> tuple[tuple[Side, int], ...]:
     return by_side(colors)
+
+
+def side_texts(
+    signs: Mapping[Any, object] | Iterable[tuple[str, object]],
+) -> tuple[tuple[Side, str], ...]:
+    return tuple([(side, str(sign)) for side, sign in by_side(signs)]) if signs else ()
 
 
 def texts(values: Iterable[object]) -> tuple[str, ...]:
@@ -62,13 +68,23 @@ class Look:
     ink: int | None = attrs.field(default=None, kw_only=True)
     """The colour of the text and the marks."""
     shape: Shape = attrs.field(default="disc", kw_only=True)
-    """The piece's shape: "disc", "ring", "dot", "square", "diamond" or "cross"."""
+    """The piece's shape: "disc", "ring", "dot", "square", "diamond", "cross" or "star"."""
     marks: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=texts)
     """Small marks, drawn instead of `text`. Those in `Layout.keypad` keep to their own spots."""
     edges: tuple[tuple[Side, int], ...] = attrs.field(
         default=(), kw_only=True, converter=side_colors
     )
     """Coloured bars on the sides of a square cell. Give a mapping, such as `{"top": 0xFF0000}`."""
+    spokes: tuple[tuple[Side, int], ...] = attrs.field(
+        default=(), kw_only=True, converter=side_colors
+    )
+    """Coloured bars from the middle of the cell to its sides, under any piece, as for a loop."""
+    signs: tuple[tuple[Side, str], ...] = attrs.field(
+        default=(), kw_only=True, converter=side_texts
+    )
+    """A character on a side of the cell, over the grid line, such as `{"right": "<"}`."""
+    split: tuple[str, ...] = attrs.field(default=(), kw_only=True, converter=texts)
+    """Two small texts, below and above a diagonal from the top left corner, as in Kakuro."""
     italic: bool = attrs.field(default=False, kw_only=True)
     """Whether the text is italic rather than bold, as for a digit that the player wrote."""
     alert: bool = attrs.field(default=False, kw_only=True)
@@ -79,6 +95,8 @@ class Look:
 
     def __attrs_post_init__(self) -> None:
         check_choice("a shape", self.shape, _SHAPES)
+        if self.split and len(self.split) != 2:
+            raise ValueError(f"a split has two texts, not {quote(self.split)}")
 
     def __repr__(self) -> str:
         return f"Look({', '.join(f'{key}={value!r}' for key, value in self.to_json().items())})"
@@ -89,6 +107,9 @@ class Look:
             "shape": self.shape != "disc" and self.shape,
             "marks": list(self.marks),
             "edges": dict(self.edges),
+            "spokes": dict(self.spokes),
+            "signs": dict(self.signs),
+            "split": list(self.split),
             "italic": self.italic,
             "alert": self.alert,
             "name": self.name,

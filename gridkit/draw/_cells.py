@@ -1,5 +1,6 @@
 """The figures of one cell."""
 
+import math
 from collections.abc import Iterator
 
 from gridkit._rules.layout import Layout
@@ -20,10 +21,18 @@ from gridkit.draw._figures import (
     readable_on,
     write,
 )
-from gridkit.draw._plane import Plane
+from gridkit.draw._plane import Plane, halfway
 
 WOOD = 0xE3BC72
 _LONGEST_TEXT = 16
+_OUTLINES = {
+    "square": [(-0.35, -0.35), (0.35, -0.35), (0.35, 0.35), (-0.35, 0.35)],
+    "diamond": [(0, -0.42), (0.42, 0), (0, 0.42), (-0.42, 0)],
+    "star": [
+        (reach * math.sin(n * math.pi / 5), 0.03 - reach * math.cos(n * math.pi / 5))
+        for n, reach in enumerate((0.41, 0.17) * 5)
+    ],
+}
 
 
 def square_color(look: Look, layout: Layout) -> int:
@@ -61,10 +70,16 @@ def cell_figures(plane: Plane, layout: Layout, position: Position, look: Look) -
         yield Figure("polygon", Layer.PIECE, flag, fill=RED)
     for side, color in look.edges:
         yield line(Layer.PIECE, plane.edge(position, side), color, 0.08)
+    for side, color in look.spokes:
+        yield line(Layer.BORDER, ((x, y), halfway(*plane.edge(position, side))), color, 0.12)
+    for side, sign in look.signs:
+        yield from _sign(halfway(*plane.edge(position, side)), sign, square)
     if look.disc is not None:
         yield from _piece((x, y), look.shape, look.disc, disc_radius(layout))
 
     ink = readable_on(color_under_text(look, layout)) if look.ink is None else look.ink
+    if look.split:
+        yield from _split((x, y), look.split, ink)
     if look.marks:
         spots, size = plane.spots(position, look.marks)
         for mark in look.marks:
@@ -76,6 +91,22 @@ def cell_figures(plane: Plane, layout: Layout, position: Position, look: Look) -
             size, y = min(size, 0.52), y + 0.05
         size = min(size, room / (ems(text) or 1))
         yield write((x, y), text, size, ink, "italic" if look.italic else "bold")
+
+
+def _sign(point: Point, sign: str, paper: int) -> Iterator[Figure]:
+    yield Figure("circle", Layer.HALO, (point,), size=0.15, fill=paper)
+    yield write(
+        point, shortened(sign), min(0.36, 0.3 / (ems(sign) or 1)), readable_on(paper), "bold"
+    )
+
+
+def _split(middle: Point, texts: tuple[str, ...], ink: int) -> Iterator[Figure]:
+    x, y = middle
+    yield line(Layer.GRID, [(x - 0.48, y - 0.48), (x + 0.48, y + 0.48)], ink, 0.025)
+    for text, offset in zip(map(shortened, texts), (-0.21, 0.21), strict=True):
+        if text:
+            size = min(0.33, 0.42 / (ems(text) or 1))
+            yield write((x + offset, y - offset * 1.1), text, size, ink, "bold")
 
 
 def _piece(middle: Point, shape: str, color: int, radius: float) -> Iterator[Figure]:
@@ -90,7 +121,5 @@ def _piece(middle: Point, shape: str, color: int, radius: float) -> Iterator[Fig
         for dy in (0.23, -0.23):
             yield line(Layer.PIECE, [(x - 0.23, y - dy), (x + 0.23, y + dy)], color, 0.09)
     else:
-        square = (-0.35, -0.35), (0.35, -0.35), (0.35, 0.35), (-0.35, 0.35)
-        diamond = (0, -0.42), (0.42, 0), (0, 0.42), (-0.42, 0)
-        points = tuple((x + dx, y + dy) for dx, dy in (square if shape == "square" else diamond))
+        points = tuple((x + dx, y + dy) for dx, dy in _OUTLINES[shape])
         yield Figure("polygon", Layer.PIECE, points, fill=color, stroke=rim, width=0.03)

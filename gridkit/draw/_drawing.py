@@ -74,7 +74,7 @@ class Drawing:
     def highlights(
         self, highlights: Highlights, links: Iterable[Link] = (), marks: Marks | None = None
     ) -> list[Figure]:
-        """Cells and small marks in the colours of their roles, and arrows. See `svg`."""
+        """Cells, sides and small marks in the colours of their roles, and arrows. See `svg`."""
         subject, plane, layout = self._subject, self._plane, self._layout
         roles, shown, figures = subject.roles(highlights), subject.marks(marks), list[Figure]()
         for role, color in _highlights.role_colors(roles).items():
@@ -82,6 +82,8 @@ class Drawing:
                 look = subject.look(at, shown.get(at))
                 if symbol is None:
                     figures += _highlights.cell_highlight(plane, layout, at, look, role, color)
+                elif side := subject.side(look, symbol):
+                    figures.append(_highlights.side_highlight(plane, at, side, role, color))
                 else:
                     figures += _highlights.mark_highlight(plane, at, look, symbol, role, color)
         for link in links:

@@ -14,6 +14,7 @@ from gridkit.draw._subject import Subject
 SHADES = "░", "▒", "█"
 _SHAPES = {  # Dark, and light.
     "disc": "●○", "square": "■□", "diamond": "◆◇", "ring": "◎◎", "dot": "••", "cross": "✕✕",
+    "star": "★☆",
 }  # fmt: skip
 _HUES = (20, "R"), (42, "O"), (70, "Y"), (165, "G"), (195, "C"), (260, "B"), (330, "P"), (360, "R")
 
@@ -25,13 +26,13 @@ def glyphs(subject: Subject, looks: Mapping[Position, Look], in_color: bool) -> 
     plain = max(colors.values(), key=lightness, default=0)
     shades = {at: "" if in_color or it == plain else _shade(it) for at, it in colors.items()}
     # Only things that would otherwise look alike are told apart by their colour's initial.
-    hues = {(shades[at], hue_letter(colors[at])) for at in looks if _is_bare(looks[at])}
+    hues = {(shades[at], hue_letter(colors[at])) for at in looks if is_bare(looks[at])}
     hues |= {(it.shape, hue_letter(it.disc or 0)) for it in looks.values() if not it.text}
     rivals = Counter(kind for kind, hue in hues if hue)
     on_lines = {at for cells in layout.lines for at in cells}
 
     def glyph(at: Position, look: Look) -> str:
-        if look.text or look.marks:
+        if look.text or look.marks or look.split:
             return piece(look, in_color)
         shade, is_hole = shades[at], subject.board[at] is None and look.shape == "disc"
         if look.alert or (look.disc is not None and (in_color or not is_hole)):
@@ -57,7 +58,8 @@ def piece(look: Look, in_color: bool = False, has_rival: bool = False) -> str:
     if look.marks:
         separator = "" if all(len(mark) == 1 for mark in look.marks) else " "
         return printable(f"{{{separator.join(look.marks)}}}")
-    text = printable(shortened(look.text)) + "!" * (look.alert and not in_color)
+    text = "\\".join(map(shortened, look.split)) or shortened(look.text)
+    text = printable(text) + "!" * (look.alert and not in_color)
     if look.disc is None:
         return text or " "
     dark, light = tuple(_SHAPES[look.shape])
@@ -68,8 +70,8 @@ def piece(look: Look, in_color: bool = False, has_rival: bool = False) -> str:
     return (dark if lightness(look.disc) < 0.5 else light) + text
 
 
-def _is_bare(look: Look) -> bool:
-    return look.disc is None and not (look.text or look.marks or look.alert)
+def is_bare(look: Look) -> bool:
+    return look.disc is None and not (look.text or look.marks or look.split or look.alert)
 
 
 def hue_letter(color: int) -> str:

@@ -52,6 +52,14 @@ def cell_highlight(
         yield Figure("polygon", Layer.GRID, outline, stroke=color, width=0.035, dashed=is_out)
 
 
+def side_highlight(plane: Plane, at: Position, side: Side, role: str, color: int) -> Figure:
+    """A band under any line that is drawn there. That of an elimination is thin and dashed."""
+    if role == "elimination":
+        edge = plane.edge(at, side)
+        return Figure("line", Layer.PIECE, edge, stroke=color, width=0.07, dashed=True)
+    return line(Layer.BORDER, plane.edge(at, side), blend(color, WHITE, 0.25), 0.2)
+
+
 def mark_highlight(
     plane: Plane, at: Position, look: Look, symbol: str, role: str, color: int
 ) -> Iterator[Figure]:

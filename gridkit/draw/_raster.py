@@ -3,14 +3,16 @@
 import functools
 import importlib
 import io
+import math
 import re
 import warnings
 from typing import TYPE_CHECKING, Any
 
 from gridkit._values.errors import OptionsError, missing_extra
+from gridkit.draw._drawing import Drawing
 from gridkit.draw._figures import INK, write
 from gridkit.draw._subject import Source
-from gridkit.draw._svg import document, element, svg
+from gridkit.draw._svg import document, element, positive, svg
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,13 +30,20 @@ def png(source: Source, **options: Any) -> bytes:
         ImportError: The `png` extra is not installed.
         OptionsError: The picture would have more than 80 million pixels.
     """
+    # Drawing the cells of a huge board takes minutes, so its size is checked first.
+    shape = {key: options[key] for key in ("coordinates", "layout") if key in options}
+    scale = positive(options.get("cell_size", 48), "cell_size")
+    _check_size(*(math.ceil(length * scale) for length in Drawing(source, **shape).size))
     picture = svg(source, **options)
-    width, height = map(int, re.findall(r' (?:width|height)="(\d+)"', picture.partition("\n")[0]))
-    if width * height > _MOST_PIXELS:
-        raise OptionsError(f"{width} x {height} pixels is too large; lower cell_size")
+    _check_size(*map(int, re.findall(r' (?:width|height)="(\d+)"', picture.partition("\n")[0])))
     if "<text" in picture and not _has_font():
         warnings.warn("the picture has no text: install the DejaVu Sans font", stacklevel=2)
     return _rasterised(picture)
+
+
+def _check_size(width: int, height: int) -> None:
+    if width * height > _MOST_PIXELS:
+        raise OptionsError(f"{width} x {height} pixels is too large; lower cell_size")
 
 
 def pixels(source: Source, **options: Any) -> "NDArray[np.uint8]":

@@ -1,5 +1,6 @@
 """What a picture shows, read in the same way from a game, a view or a bare board."""
 
+import functools
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -9,7 +10,7 @@ from gridkit._engine.game import Game
 from gridkit._engine.internal import Frame, frame_of, game_of
 from gridkit._engine.view import View
 from gridkit._rules.layout import Layout, misfit
-from gridkit._rules.look import Look, Side, texts
+from gridkit._rules.look import SIDES, Look, Side, texts
 from gridkit._values.board import Board, Pair
 from gridkit._values.errors import NotationError, OptionsError, quote
 from gridkit._values.outcome import Outcome
@@ -17,7 +18,7 @@ from gridkit._values.position import Position, as_position
 
 Source: TypeAlias = Game[Any, Any] | View[Any, Any] | Board[Any]
 Target: TypeAlias = Pair | tuple[Pair, object]
-"""A cell, or a cell and one of its small marks."""
+"""A cell, or a cell and one of its sides or small marks."""
 Highlights: TypeAlias = Mapping[str, Iterable[Target]]
 Marks: TypeAlias = Mapping[Any, Iterable[object]]
 Link: TypeAlias = tuple[Target, Target]
@@ -37,7 +38,10 @@ class Subject:
         if why := misfit(self.layout, self.board.rows, self.board.cols):
             raise OptionsError(why)
         self.is_flipped = isinstance(source, View) and source.seat in self.layout.flipped
-        self.positions = [at for at in self.board if at not in self.layout.missing]
+
+    @functools.cached_property
+    def positions(self) -> list[Position]:
+        return [at for at in self.board if at not in self.layout.missing]
 
     @property
     def board(self) -> Board[Any]:
@@ -85,6 +89,11 @@ class Subject:
             if not isinstance(target, tuple | list) or len(target) != 2:
                 raise
         return self.position(target[0]), str(target[1])
+
+    def side(self, look: Look, symbol: str | None) -> Side | None:
+        """The side that a target's symbol names, unless it is a small mark of that name."""
+        is_mark = symbol in look.marks or symbol in self.layout.keypad
+        return next((side for side in SIDES if side == symbol and not is_mark), None)
 
     def roles(self, highlights: Highlights | None) -> dict[str, list[tuple[Position, str | None]]]:
         if not isinstance(highlights, Mapping | None):

@@ -32,9 +32,9 @@ def svg(
     Args:
         source: A game, a view or a board. A board's cells are drawn as their `str()`, unless
             they are `Look` objects.
-        highlights: For each role, cells, or pairs of a cell and a small mark. The roles "unit",
-            "pattern", "placement" and "elimination" have fixed styles, and each other role gets
-            a colour of its own.
+        highlights: For each role, cells, or pairs of a cell and a small mark or a side such as
+            "top". The roles "unit", "pattern", "placement" and "elimination" have fixed styles,
+            and each other role gets a colour of its own.
         marks: Small marks to draw in some cells instead of their own, such as candidates.
         links: Arrows, each from one cell or mark to another.
         coordinates: Whether to name the rows and columns.

@@ -7,12 +7,10 @@ from gridkit._rules.look import SIDES, Look, Side
 from gridkit._values.position import Position
 from gridkit.draw._cells import square_color
 from gridkit.draw._figures import blend, printable, readable_on
-from gridkit.draw._glyphs import SHADES, glyphs, painted, side_glyph, visible_width
+from gridkit.draw._glyphs import SHADES, glyphs, is_bare, painted, side_glyph, visible_width
 from gridkit.draw._highlights import WON, role_colors
 from gridkit.draw._subject import Highlights, Marks, Source, Subject, coordinates_of
-from gridkit.draw._walls import Wall, Walls
-
-_NO_WALL = Wall("  ")
+from gridkit.draw._walls import NO_WALL, Walls, spokes_joint
 
 
 def text(
@@ -29,8 +27,8 @@ def text(
     """Draw a game, a view or a board for a terminal. The arguments are as for `svg`.
 
     The last move is in `( )`, the winning line in `[ ]`, a highlight in `< >`, and small marks in
-    `{ }`. With `color`, the text has escape sequences for 24-bit colour. Without, a coloured disc
-    with no text is the initial of its colour.
+    `{ }`. A highlighted side has a `?`. With `color`, the text has escape sequences for 24-bit
+    colour. Without, a coloured disc with no text is the initial of its colour.
 
     Examples:
         >>> import gridkit
@@ -43,7 +41,11 @@ def text(
     sheet = _Sheet(subject, subject.marks(marks), coordinates, color)
     roles = subject.roles(highlights)
     for role, tint in role_colors(roles).items():
-        sheet.point_out((at for at, _ in roles[role]), "  " if role == "unit" else "<>", tint)
+        for at, symbol in roles[role]:
+            if side := subject.side(subject.look(at), symbol):
+                sheet.walls.write(at, side, "?", tint)
+            else:
+                sheet.point_out([at], "  " if role == "unit" else "<>", tint)
     if last_move:
         for at, edge in subject.last_move():
             if edge is None:
@@ -77,8 +79,7 @@ class _Sheet:
         self.glyphs = {turned(at): text for at, text in glyphs(subject, looks, in_color).items()}
         self.clues = {turned(at): printable(clue) for at, clue in self.layout.corners}
         self.pointed: dict[Position, tuple[str, int | None]] = {}
-        walled = {x for _, x in self.walls}
-        self.kept = [x for x in range(2 * self.cols + 1) if x % 2 or self.is_dotted or x in walled]
+        self.kept: list[int] = []
         self.widths: list[int] = []
 
     def point_out(self, positions: Iterable[Position], brackets: str, tint: int | None) -> None:
@@ -86,6 +87,8 @@ class _Sheet:
 
     def _measure(self) -> None:
         """Columns are equally wide, except that small marks widen only their own."""
+        walled = {x for _, x in self.walls}
+        self.kept = [x for x in range(2 * self.cols + 1) if x % 2 or self.is_dotted or x in walled]
         ends = (*self.labels.get("top", ()), *self.labels.get("bottom", ()))
         needs = [3, *(visible_width(word) + 1 for words in ends for word in words)]
         needs += map(visible_width, self.clues.values())
@@ -155,15 +158,15 @@ class _Sheet:
         if x % 2 == 0:
             dot = "•" if self._beside(y, x) else " "
             return self._wall(dot if self.is_dotted else self.walls.joint(y, x), y, x)
-        clue, wall = self.clues.get(Position(y // 2, x // 2), ""), self.walls.get((y, x), _NO_WALL)
-        return self._wall(
-            clue + wall.strokes[0] * (self.widths[x // 2] - visible_width(clue)), y, x
-        )
+        clue, wall = self.clues.get(Position(y // 2, x // 2), ""), self.walls.get((y, x), NO_WALL)
+        width = self.widths[x // 2] - visible_width(clue)
+        return self._wall(clue + wall.sign[:width].center(width, wall.strokes[0]), y, x)
 
     def _in_row(self, row: int, x: int) -> str:
         if x % 2:
             return self._cell(Position(row, x // 2))
-        return self._wall(self.walls.get((2 * row + 1, x), _NO_WALL).strokes[1], 2 * row + 1, x)
+        wall = self.walls.get((2 * row + 1, x), NO_WALL)
+        return self._wall(wall.sign or wall.strokes[1], 2 * row + 1, x)
 
     def _beside(self, y: int, x: int) -> list[Look]:
         """The looks of the cells that a slot touches, in reading order."""
@@ -178,7 +181,7 @@ class _Sheet:
         is_clue_line = not (self.walls or self.is_dotted)
         is_inside = len(papers) > 1 and len(set(papers)) == 1
         paper = papers[-1] if is_clue_line or is_inside else square_color(Look(), self.layout)
-        ink = self.walls.get((y, x), _NO_WALL).color
+        ink = self.walls.get((y, x), NO_WALL).color
         return painted(text, readable_on(paper) if ink is None else ink, paper)
 
     def _cell(self, at: Position) -> str:
@@ -188,7 +191,11 @@ class _Sheet:
         text, (brackets, tint) = self.glyphs[at], self.pointed.get(at, ("", None))
         if not look.text and text.startswith(SHADES):
             text = (text[1:] or text).center(width - len(brackets), text[0])
-        body = _centred(brackets[:1] + text + brackets[1:], width)
+        left = right = " "
+        if look.spokes:
+            left, joint, right = spokes_joint(look, self.subject.is_flipped)
+            text = joint if is_bare(look) else text
+        body = _centred(brackets[:1] + text + brackets[1:], width, left, right)
         if not self.in_color:
             return body
         paper = square_color(look, self.layout)
@@ -197,10 +204,10 @@ class _Sheet:
         elif tint is not None:
             paper = blend(paper, tint, 0.4)
         ink = readable_on(paper)
-        if look.text or look.marks:
+        if look.text or look.marks or look.split:
             ink = ink if look.ink is None else look.ink
         else:
-            faint = ink if brackets else blend(paper, ink, 0.45)
+            faint = ink if brackets or look.spokes else blend(paper, ink, 0.45)
             ink = faint if look.disc is None else look.disc
         style = "4" if look.alert else "" if look.marks else "3" if look.italic else "1"
         return painted(body, ink, paper, style)
@@ -235,6 +242,6 @@ def _labels(subject: Subject, coordinates: bool, in_color: bool) -> dict[Side, l
     return rings
 
 
-def _centred(text: str, width: int) -> str:
+def _centred(text: str, width: int, left: str = " ", right: str = " ") -> str:
     room = width - visible_width(text)
-    return " " * (room // 2) + text + " " * (room - room // 2)
+    return left * (room // 2) + text + right * (room - room // 2)

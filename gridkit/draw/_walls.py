@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from gridkit._rules.look import SIDES, Look, Side
 from gridkit._values.position import Position
+from gridkit.draw._figures import columns, printable
 from gridkit.draw._subject import Subject
 
 Slot = tuple[int, int]
@@ -21,6 +22,10 @@ _JOINTS = " │─└││┌├─┘─┴┐┤┬┼"
 class Wall(NamedTuple):
     strokes: str  # Across, and down.
     color: int | None = None
+    sign: str = ""  # It replaces the middle of the stroke.
+
+
+NO_WALL = Wall("  ")
 
 
 class Walls(dict[Slot, Wall]):
@@ -35,6 +40,9 @@ class Walls(dict[Slot, Wall]):
         self.update(dict.fromkeys(regions - inside_cages, Wall("─│")))
         for at, look in looks.items():
             self.update({self._slot(at, side): Wall("─│", color) for side, color in look.edges})
+        for at, look in looks.items():
+            for side, sign in look.signs:
+                self.write(at, side, sign)
 
     def _slot(self, at: Position, side: Side) -> Slot:
         (row, col), (down, right) = self._subject.turned(at), _STEPS[side]
@@ -52,6 +60,19 @@ class Walls(dict[Slot, Wall]):
         if wall := self.get(slot := self._slot(at, side)):
             self[slot] = wall._replace(strokes="━┃")
 
+    def write(self, at: Position, side: Side, sign: str, color: int | None = None) -> None:
+        """A wall between two columns has room for one narrow character."""
+        if self._subject.layout.grid != "hexagons" and (sign := printable(sign)[:1]):
+            wall = self.get(slot := self._slot(at, side), NO_WALL)
+            sign = sign if columns(sign) == 1 else "*"
+            self[slot] = Wall(wall.strokes, wall.color if color is None else color, sign)
+
     def joint(self, y: int, x: int) -> str:
-        meeting = (self.get((y + down, x + right)) for down, right in _STEPS.values())
-        return _JOINTS[sum(1 << bit for bit, wall in enumerate(meeting) if wall)]
+        meeting = (self.get((y + down, x + right), NO_WALL) for down, right in _STEPS.values())
+        return _JOINTS[sum(1 << bit for bit, wall in enumerate(meeting) if wall.strokes.strip())]
+
+
+def spokes_joint(look: Look, is_flipped: bool) -> tuple[str, str, str]:
+    """What continues a cell's spokes to its left, joins them in its middle, and goes right."""
+    sides = {(SIDES.index(side) + 2 * is_flipped) % 4 for side, _ in look.spokes}
+    return " ─"[3 in sides], _JOINTS[sum(1 << side for side in sides)], " ─"[1 in sides]

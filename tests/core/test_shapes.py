@@ -79,7 +79,7 @@ def test_one_name_is_one_flipped_player_not_its_letters():
     [
         (lambda: Layout(grid="hex"), "squares, hexagons"),
         (lambda: Layout(sides={"north": 1}), "top, right"),
-        (lambda: Look(shape="star"), "disc, ring"),
+        (lambda: Look(shape="blob"), "disc, ring"),
         (lambda: Gesture(edge="up"), "top, right"),
     ],
 )
