@@ -6,7 +6,6 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 from gridkit._arrays.compiled_moves import CompiledMoves
-from gridkit._arrays.given_boards import check_loading
 from gridkit._arrays.in_place import InPlaceMachine
 from gridkit._arrays.nodes import Node
 from gridkit._arrays.packing import UnpackableError
@@ -45,7 +44,6 @@ class Machine(Runner):
         self._compiled: CompiledMoves | None = None
         self._is_large = self.grid.rows * self.grid.cols > _MOST_COPIED
         self._fixed_start: Start[Any] | None = None
-        self._can_load = False
         self._copies_to_make = 0
 
     @functools.cached_property
@@ -59,21 +57,12 @@ class Machine(Runner):
         if self._fixed_start is not None:
             return self._fixed_start
         state = self.set_up(random)
-        start = self._start_at(state, self.board(state))
+        start = self.start_at(state, self.board(state))
         if type(state).set_up is State.set_up and not self._is_large:
             self._fixed_start = start
         return start
 
-    def start_from(self, board: Board[Any], random: Random) -> Start[Any]:
-        self.start(random)  # It draws what a usual start does.
-        cells = self.codes(board, strict=self.is_trusted)
-        if not self._can_load and cells != self.blank.cells:
-            check_loading(self)
-            self._can_load = True
-        state = self._loaded(cells, self.blank.player)
-        return self._start_at(state, board)
-
-    def _start_at(self, state: State, board: Board[Any]) -> Start[Any]:
+    def start_at(self, state: State, board: Board[Any]) -> Start[Any]:
         outcome = self.outcome(state)
         return Start(
             board,
@@ -85,7 +74,7 @@ class Machine(Runner):
             layout=self.layout,
         )
 
-    def _loaded(self, cells: bytearray, player: int) -> State:
+    def loaded(self, cells: bytearray, player: int) -> State:
         state = self.packing.copy(self.blank)
         bytearray.__setitem__(state.cells, slice(None), cells)
         state.player = player
@@ -110,7 +99,7 @@ class Machine(Runner):
             node, lambda state: (state.cells, state.player, state.is_over) == (cells, player, False)
         ):
             return node
-        state = self._loaded(cells, player)
+        state = self.loaded(cells, player)
         state.player, state.is_over, state.score = player, False, turn.score or 0
         forget_reason(state)
         return self.root(state)

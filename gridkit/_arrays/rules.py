@@ -9,14 +9,17 @@ import attrs
 from gridkit._arrays.grid import PASS, Grid, unpair
 from gridkit._arrays.machine import machine_for
 from gridkit._arrays.nodes import Node
+from gridkit._arrays.positions import start_at_setup, start_on, written_fields
+from gridkit._arrays.runner import Runner
 from gridkit._arrays.state import State, given_reason
+from gridkit._engine.internal import start_at, written_state
 from gridkit._rules.layout import Layout
 from gridkit._rules.look import Gesture
-from gridkit._rules.rules import Rules
+from gridkit._rules.rules import Rules, not_legal
 from gridkit._rules.turn import Start, Step, Turn
 from gridkit._values.board import Board, CellT, Pair
 from gridkit._values.diff import MoveT
-from gridkit._values.errors import IllegalMoveError, quote
+from gridkit._values.errors import IllegalMoveError, quote_move
 from gridkit._values.position import Position, as_position
 from gridkit._values.random import Random
 
@@ -116,7 +119,7 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
         return machine_for(self).start(random)
 
     def start_from(self, board: Board[CellT], random: Random) -> Start[CellT]:
-        return machine_for(self).start_from(board, random)
+        return start_on(machine_for(self), board, random)
 
     def legal_moves(self, turn: Turn[CellT]) -> tuple[MoveT, ...]:
         node = turn.state
@@ -134,14 +137,14 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
         elif _is_allowed(node, move):
             return None
         else:
-            why = f"{quote(move)} is not a legal move now; {self._offer(turn)}"
+            why = not_legal(self, turn, move)
         return node.machine.read(node, lambda state: self.refusal(state, move)) or why
 
     def apply(self, turn: Turn[CellT], move: MoveT) -> Step[CellT]:
         node = turn.state
         if type(node) is not Node or node.player != turn.player:
             return self._apply_to_board(turn, move)
-        machine = node.machine
+        machine: Runner = node.machine
         if (action := machine.action_by_id.get(id(move))) is None:
             action = _action(node, move)
         return machine.step(node, action, turn.random)
@@ -198,15 +201,19 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
         )
 
 
+start_at.register(ArrayRules, start_at_setup)
+written_state.register(ArrayRules, written_fields)
+
+
 def _is_allowed(node: Node, move: object) -> bool:
     action = node.machine.action_of(node, move)
     return action is not None and node.machine.allows(node, action)
 
 
 def _action(node: Node, move: object) -> int:
-    action = node.machine.action_of(node, move)
+    action: int | None = node.machine.action_of(node, move)
     if action is None and node.machine.all_moves():  # A subclass may allow more than the state.
         action = node.machine.known_action(move)
     if action is None:
-        raise IllegalMoveError(f"{quote(move)} is not a legal move now")
+        raise IllegalMoveError(f"{quote_move(move)} is not a legal move now")
     return action

@@ -63,7 +63,7 @@ class Runner(Tables):
         return False
 
     def mover_for(self, rules: Rules[Any, Any]) -> Mover | None:
-        is_own = type(rules) is type(self.rules) and self.rules._plays_as_its_state()
+        is_own = self.rules._plays_as_its_state() and type(rules) is type(self.rules)
         return _move if is_own else None
 
     def step(self, node: Node, action: int, random: Random) -> Step[Any]:

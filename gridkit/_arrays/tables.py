@@ -39,10 +39,10 @@ def _unshare_keys(owner: object) -> None:
 
 class Tables:
     def __init__(self, rules: Any) -> None:
-        self.rules = rules
+        self.rules: Any = rules
         self.blank: State = rules.new_state()
         self.values = tuple(rules.cell_values)
-        self.players = tuple(rules.players)
+        self.players: tuple[str, ...] = tuple(rules.players)
         self._check()
         for owner in (self, self.blank, self.blank.grid):
             _unshare_keys(owner)

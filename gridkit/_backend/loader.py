@@ -6,6 +6,7 @@ imports leaves it broken for the rest of the process. They are handled between c
 """
 
 import contextlib
+import contextvars
 import functools
 import importlib
 import importlib.util
@@ -20,6 +21,7 @@ _lock = threading.RLock()
 _locks_for_fork: list[Any] = [_lock]
 _set_up: Any = None  # The module that sets Numba up, once it has been imported.
 _fault: str | None = None
+_job: contextvars.ContextVar[Any] = contextvars.ContextVar("job", default=None)
 
 
 class NotCachedError(Exception):
@@ -66,21 +68,10 @@ def run(load: Callable[[], T], *, may_compile: bool) -> T | Exception:
 
     An error of the function's is returned. Only what a signal's handler raises is raised.
     """
-    loading = threading.get_ident()
     with turn_to_load(wait=True), _signals_held() as handle_signals:
-
-        def before_pass() -> None:
-            if threading.get_ident() != loading:
-                return
-            if not may_compile:
-                raise _Abandoned
-            try:
-                handle_signals()
-            except BaseException as error:
-                raise _Abandoned(error) from None
-
+        token = _job.set((may_compile, handle_signals))
         try:
-            with _set_up.watching_passes(before_pass):
+            with _set_up.watching_passes(checkpoint):
                 return load()
         except Exception as error:
             return error
@@ -88,6 +79,21 @@ def run(load: Callable[[], T], *, may_compile: bool) -> T | Exception:
             if abandoned.args:
                 raise abandoned.args[0] from None
             return NotCachedError()
+        finally:
+            _job.reset(token)
+
+
+def checkpoint() -> None:
+    """Call it before each stage of a compilation. It raises if `run` is to abandon that."""
+    if (job := _job.get()) is None:
+        return
+    may_compile, handle_signals = job
+    if not may_compile:
+        raise _Abandoned
+    try:
+        handle_signals()
+    except BaseException as error:
+        raise _Abandoned(error) from None
 
 
 @contextlib.contextmanager
@@ -114,7 +120,7 @@ def _signals_held() -> Iterator[Callable[[], None]]:
             handlers[number](number, frame)
 
     try:
-        for number in signal.valid_signals():
+        for number in map(int, signal.valid_signals()):
             if callable(handler := signal.getsignal(number)):
                 signal.signal(number, lambda *arguments: pending.append(arguments))
                 handlers[number] = handler

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+from gridkit._backend.loader import checkpoint
 from gridkit._backend.policy import warn_once
 from gridkit._jit import numba_internals as internals
 from gridkit._jit.fingerprint import fingerprint
@@ -48,6 +49,7 @@ def remembered(function: Any, key: str, make: Callable[[], bytes]) -> bytes:
     with _never_fatal():
         if data := _read(function, key):
             return data
+    checkpoint()
     data = make()
     with _never_fatal():
         if _has_source(function):

@@ -8,7 +8,14 @@ from gridkit._engine.internal import game_of
 from gridkit._engine.view import View
 from gridkit._rules.secrets import SecretRules
 from gridkit._values.diff import MoveT
-from gridkit._values.errors import IllegalMoveError, OptionsError, missing_extra, quote, unknown
+from gridkit._values.errors import (
+    IllegalMoveError,
+    OptionsError,
+    missing_extra,
+    quote,
+    quote_move,
+    unknown,
+)
 from gridkit._values.integers import is_integer
 
 if TYPE_CHECKING:
@@ -66,7 +73,7 @@ def move_to_actions(
     if isinstance(move, str) and legal:
         move = game.rules.parse(game_of(game).turn, move)
     if id(move) not in map(id, legal) and move not in legal:
-        raise IllegalMoveError(f"{quote(str(move))} is not a legal move now")
+        raise IllegalMoveError(f"{quote_move(move)} is not a legal move now")
     if not actions.are_clicks:
         return (actions.number(move),)
     for clicks, spelled in actions.spellings(legal).items():

@@ -2,19 +2,17 @@
 
 import pickle
 import random
-import warnings
 
 import attrs
 import pytest
 
 import gridkit
-from gridkit import Board, FormatError, Game, IllegalMoveError, OptionsError, PluginError
+from gridkit import Board, FormatError, Game, IllegalMoveError, OptionsError
 from gridkit._arrays import machine as _machine
 from gridkit._arrays.packing import Packing
 from gridkit.compiled import (
     EDGE,
     EMPTY,
-    PASS,
     ArrayRules,
     Grid,
     Groups,
@@ -146,72 +144,6 @@ def test_a_given_player_moves_first_on_a_given_board():
     game = Game(Torus(3), board=Board(3, 3, None), player="blue")
     assert [game.play(game.legal_moves()[0]).player for _ in range(2)] == ["red", "green"]
     assert game.board.to_rows()[0] == ["blue", "red", None]
-
-
-class Stacks(State):
-    """Its author forgot `load`."""
-
-    def __init__(self):
-        super().__init__(2, 2)
-        self.actions, self.heights, self.most, self.last_player = (0, 1), [0, 0], 2, 0
-
-    def is_legal(self, col):
-        return self.heights[col] < self.most
-
-    def play(self, col):
-        self.cells[self.grid.at(1 - self.heights[col], col)] = self.player
-        self.heights[col] += 1
-        if EMPTY not in self.cells:
-            self.last_player = self.player
-            self.draw()
-        self.end_turn()
-
-
-class Passing(State):
-    def __init__(self):
-        super().__init__(2, 2)
-        self.actions, self.passes = (*self.grid, PASS), 0
-
-    def is_legal(self, at):
-        return at == PASS or self.cells[at] == EMPTY
-
-    def play(self, at):
-        self.passes = self.passes + 1 if at == PASS else 0
-        if at != PASS:
-            self.cells[at] = self.player
-        if self.passes == 2:
-            self.draw()
-        self.end_turn()
-
-
-def started_on_a_board(state_class, rows=("..", "X.")):
-    class Given(ArrayRules):
-        players = ("X", "O")
-
-        def new_state(self):
-            return state_class()
-
-        def move_for(self, grid, action):
-            return NamedMove(str(action))
-
-    return Game(Given(), board=Board.from_rows(rows))
-
-
-def test_a_state_that_needs_load_and_has_none_is_refused_on_a_given_board():
-    with pytest.raises(PluginError, match=r"change self.heights: Stacks needs a load\(\) method"):
-        started_on_a_board(Stacks)
-    assert started_on_a_board(Stacks, ("..", "..")).play("0").positions == ((1, 0),)
-
-
-def test_a_field_that_may_have_its_first_value_on_any_board_only_warns():
-    class Confirmed(Passing):
-        def load(self):
-            pass
-
-    with pytest.warns(RuntimeWarning, match="with self.passes as in a new game"):
-        assert len(started_on_a_board(Passing).legal_moves()) == 4
-    with warnings.catch_warnings(action="error"):
-        started_on_a_board(Confirmed)
 
 
 def test_a_move_takes_over_the_state_until_a_game_turns_back(monkeypatch):

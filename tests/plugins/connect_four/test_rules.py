@@ -153,7 +153,7 @@ def test_a_game_from_a_board_plays_as_the_game_that_made_it(rng, count):
     ("rows", "message"),
     [
         (["X.", ".."], "r1c1 is not"),
-        (["..", ".Z"], "r2c2 is not"),
+        (["..", ".Z"], 'r2c2 holds "Z"'),
         ([".."], "rows=1"),
         (["XO", "XO"], "both players have 2"),
     ],
