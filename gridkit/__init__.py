@@ -96,6 +96,9 @@ __all__ = [
     "save",
 ]
 
+# Without this mark, pytest warns if the package was imported before `pytest.main()` was called.
+__doc__ = f"{__doc__}\n\nPYTEST_DONT_REWRITE"
+
 
 if not TYPE_CHECKING:
     _MODULES = (

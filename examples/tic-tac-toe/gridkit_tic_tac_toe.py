@@ -1,7 +1,16 @@
+from typing import Literal
+
 import attrs
 
 import gridkit
 from gridkit import Board, Outcome, Position, Random, Rules, Start, Step, Turn, as_position
+
+Cell = Literal["X", "O"] | None
+LAYOUT = gridkit.Layout(
+    help="Get three in a row.",
+    rules="X and O take turns to mark an empty cell. Three marks in a row, column or diagonal win,"
+    " and a full board is a draw. A move is a cell's row and column, from the top left: r1c3.",
+)
 
 
 @attrs.frozen
@@ -13,22 +22,23 @@ class Mark:
 
 
 @attrs.frozen
-class TicTacToe(Rules[str | None, Mark]):
+class TicTacToe(Rules[Cell, Mark]):
     players = ("X", "O")
 
-    def start(self, random: Random) -> Start[str | None]:
-        return Start(Board(3, 3, None), layout=gridkit.Layout(help="Get three in a row."))
+    def start(self, random: Random) -> Start[Cell]:
+        return Start(Board(3, 3, None), layout=LAYOUT)
 
-    def legal_moves(self, turn: Turn[str | None]) -> list[Mark]:
+    def legal_moves(self, turn: Turn[Cell]) -> list[Mark]:
         return [Mark(position) for position, cell in turn.board.items() if cell is None]
 
-    def apply(self, turn: Turn[str | None], move: Mark) -> Step[str | None]:
-        cells = {move.position: turn.player}
-        if line := turn.board.line_through(move.position, turn.player, 3):
+    def apply(self, turn: Turn[Cell], move: Mark) -> Step[Cell]:
+        mark: Cell = "X" if turn.player == "X" else "O"
+        cells: dict[Position, Cell] = {move.position: mark}
+        if line := turn.board.line_through(move.position, mark, 3):
             return Step(cells, outcome=Outcome(turn.player, "three in a row", line))
         if len(self.legal_moves(turn)) == 1:
             return Step(cells, outcome=Outcome.draw("the board is full"))
-        return Step(cells, player="O" if turn.player == "X" else "X")
+        return Step(cells, player="O" if mark == "X" else "X")
 
 
 @gridkit.hookimpl

@@ -12,7 +12,8 @@ import pluggy
 
 from gridkit._engine.game import Game
 from gridkit._engine.stopwatch import Clock
-from gridkit._rules.options import Option, build, checked_option, option_fields
+from gridkit._rules.building import build
+from gridkit._rules.options import Option, checked_option, option_fields
 from gridkit._rules.rules import Rules
 from gridkit._values.errors import (
     OptionsError,

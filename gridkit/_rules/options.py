@@ -1,6 +1,5 @@
 """A game's options: the fields of its rules class, declared, checked and written as JSON."""
 
-import contextlib
 import dataclasses
 import enum
 import functools
@@ -10,7 +9,7 @@ from typing import Any
 
 import attrs
 
-from gridkit._values.errors import GridkitError, OptionsError, quote
+from gridkit._values.errors import OptionsError, quote
 from gridkit._values.integers import bounds, is_integer
 
 _KINDS = {bool: "true or false", int: "an integer", float: "a number", str: "text"}
@@ -97,45 +96,6 @@ def option_fields(rules: type) -> dict[str, Option]:
     return {}
 
 
-def build(
-    rules: type,
-    name: str,
-    options: Mapping[str, Any],
-    exact: Mapping[str, Any] | None = None,
-) -> Any:
-    """Rules from `options`, which may be in their JSON form, on top of `exact`, which are not."""
-    fields, exact = option_fields(rules), exact or {}
-
-    def attempt(values: Mapping[str, Any]) -> Any:
-        chosen = dict(exact)
-        for key, value in values.items():
-            # None is left to rules that take it, as the JSON for an option that is not set.
-            is_unset = value is None and fields[key].default is None
-            chosen[key] = None if is_unset else checked_option(key, value, fields[key])
-        try:
-            return rules(**chosen)
-        except GridkitError:
-            raise
-        except Exception as error:  # An attrs validator puts its message first, then the field.
-            cause = error.args[0] if error.args else repr(error)
-            raise OptionsError(f"{name} refuses these options: {cause}") from error
-
-    if unsure := [key for key, value in options.items() if _may_be_json(value, fields[key])]:
-        from gridkit._rules.option_types import restored  # Here, to keep it out of start-up.
-
-        typed = {key: restored(rules, key, options[key]) for key in unsure}
-        if any(typed[key] is not options[key] for key in unsure):
-            with contextlib.suppress(GridkitError):  # A converter may take only the JSON form.
-                return attempt({**options, **typed})
-    return attempt(options)
-
-
-def _may_be_json(value: Any, declared: Option) -> bool:
-    return type(value) in (list, dict, str, int, float) and (
-        type(value) is not type(declared.default) or isinstance(value, list | dict)
-    )
-
-
 def json_option(value: Any) -> Any:
     """An option's value as JSON. Any other object is its `str()`, which its field must accept."""
     if isinstance(value, enum.Enum):
@@ -149,3 +109,10 @@ def json_option(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): json_option(item) for key, item in value.items()}
     return value.tolist() if hasattr(value, "tolist") else str(value)
+
+
+def __getattr__(name: str) -> Any:
+    """Until the test kit imports `build` from its new place."""
+    if name != "build":
+        raise AttributeError(name)
+    return __import__("gridkit._rules.building", fromlist=[name]).build

@@ -2,8 +2,8 @@
 
 import abc
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from gridkit._rules.look import Gesture, Look
 from gridkit._rules.options import json_option, option_fields
@@ -23,6 +23,11 @@ from gridkit._values.position import Position, as_position
 from gridkit._values.random import Random
 
 _MoveT_co = TypeVar("_MoveT_co", bound=Move, covariant=True)
+
+
+def _overridable(method: Callable[[Any], Sequence[str]]) -> Sequence[str] | Any:
+    """A property, typed so that mypy and pyright both let a class attribute override it."""
+    return property(method)
 
 
 class Search(Protocol[_MoveT_co]):
@@ -68,10 +73,17 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
         if "title" not in vars(cls):
             cls.title = words
 
-    @property
-    def players(self) -> Sequence[str]:
-        """The players' names. A class attribute will do: `players = ("X", "O")`."""
-        return ("player",)
+    if TYPE_CHECKING:
+
+        @_overridable
+        def players(self) -> Sequence[str]:
+            return ()
+    else:
+
+        @property
+        def players(self) -> Sequence[str]:
+            """The players' names. A class attribute will do: `players = ("X", "O")`."""
+            return ("player",)
 
     @property
     def options(self) -> dict[str, Any]:

@@ -7,8 +7,9 @@ containers, `typed_options` also holds the value with each container named: `{"t
 from collections.abc import Mapping
 from typing import Any, cast
 
+from gridkit._rules.building import build
 from gridkit._rules.option_types import restored
-from gridkit._rules.options import build, json_option, option_fields
+from gridkit._rules.options import json_option, option_fields
 from gridkit._rules.rules import Rules
 from gridkit._saving.tagged import SCALARS, scalar, tagged, untagged
 from gridkit._values.errors import GridkitError, OptionsError, quote, unknown

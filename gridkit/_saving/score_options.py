@@ -5,7 +5,8 @@ import json
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from gridkit._rules.options import build, option_fields
+from gridkit._rules.building import build
+from gridkit._rules.options import option_fields
 
 
 class TableOptions(dict[str, Any]):

@@ -5,6 +5,9 @@ from gridkit_clicker._rules import Click, Clicker, Splash
 
 __all__ = ["Click", "Clicker", "Splash"]
 
+# Without this mark, pytest warns if the package was imported before `pytest.main()` was called.
+__doc__ = f"{__doc__}\n\nPYTEST_DONT_REWRITE"
+
 
 @gridkit.hookimpl
 def gridkit_game() -> type[Clicker]:

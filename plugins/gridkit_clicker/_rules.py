@@ -15,6 +15,7 @@ from gridkit import (
     Board,
     Layout,
     Look,
+    OptionsError,
     Outcome,
     Position,
     Preset,
@@ -53,7 +54,13 @@ class Splash:
 
 Cell = Splash | None
 
-_LAYOUT = Layout(help="Click empty cells until the whole board is coloured.")
+_LAYOUT = Layout(
+    help="Click empty cells until the whole board is coloured.",
+    rules="Click any empty cell. It takes a new colour and the number of the click, and so do a few"
+    " other empty cells, chosen at random: as many as the option extra. The game ends when every"
+    " cell is coloured, and the fastest time ranks first.\n\n"
+    "A move is a cell's row and column, counted from 1 at the top left: r2c3.",
+)
 
 
 class _State(NamedTuple):
@@ -80,6 +87,8 @@ class Clicker(Rules[Cell, Click]):
         return self.start_from(Board(self.size, self.size, None), random)
 
     def start_from(self, board: Board[Cell], random: Random) -> Start[Cell]:
+        if (board.rows, board.cols) != (self.size, self.size):
+            raise OptionsError(f"that board is not of size {self.size}")
         state = _shuffled(board, random)
         outcome, status = None if state.empty else self._finished(), {"clicks": state.clicks}
         return Start(board, state=state, outcome=outcome, status=status, layout=_LAYOUT)

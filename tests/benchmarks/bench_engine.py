@@ -9,13 +9,13 @@ import pyspiel
 from pettingzoo.classic.connect_four import connect_four as pettingzoo_connect_four
 
 import gridkit
-from tests.benchmarks.harness import ROOT, best_times, first_release, report, run_on, skipped
+from tests.benchmarks.harness import ROOT, best_times, report, run_on
 
 MOVES = 40_000
 
 # The rules do next to nothing, so that the engine's own cost is what is timed.
 PLAIN_GAME = """
-import time, attrs
+import time, timeit, attrs
 from gridkit import Board, Game, Position, Rules, Start, Step
 
 @attrs.frozen
@@ -41,7 +41,7 @@ for _ in range(200):
     for move in MOVES * 50:
         game.play(move)
     times.append(time.perf_counter() - start)
-print(min(times) / 100)
+print(min(times) / 100, min(timeit.repeat(lambda: None, number=1000, repeat=200)) / 1000)
 """
 
 
@@ -107,7 +107,7 @@ def play_and_undo(scripts):
 
 
 def scaling(label, name, small, large):
-    """The collector's passes cost more as a history grows, so the target is for the move alone."""
+    """The collector's passes cost more as a history grows, so a move is also timed without it."""
     scripts = recorded(name, small, 8000), recorded(name, large, 8000)
     for collector, switch, target in (("off", gc.disable, 1.5), ("on", gc.enable, None)):
         switch()
@@ -119,13 +119,11 @@ def scaling(label, name, small, large):
 
 
 def plain_move():
-    work = "a move with no secrets or status, time / release 1.0's"
-    if not first_release():
-        return skipped(work, "not a git clone")
-    sources = ROOT, first_release()
-    rounds = [[float(run_on(source, PLAIN_GAME)) for source in sources] for _ in range(7)]
-    now, then = map(min, zip(*rounds, strict=True))
-    return report(work, now / then, f"{now * 1e6:.2f} / {then * 1e6:.2f} us", at_most=1.0)
+    """The peer is a Python call that does nothing, timed in the same process."""
+    rounds = [map(float, run_on(ROOT, PLAIN_GAME).split()) for _ in range(7)]
+    move, call = map(min, zip(*rounds, strict=True))
+    detail = f"{move * 1e6:.2f} us / {call * 1e9:.0f} ns"
+    report("a move of trivial rules, time / an empty function call's", move / call, detail)
 
 
 def history_bytes():

@@ -63,3 +63,14 @@ def test_a_seed_is_an_integer_of_64_bits(seed):
 def test_a_numpy_integer_is_a_seed():
     numpy = pytest.importorskip("numpy")
     assert Random(numpy.uint8(7)).below(numpy.int64(10**9)) == Random(7).below(10**9)
+
+
+def test_a_numpy_boolean_is_no_seed_even_where_numpy_lets_it_index():
+    class OldTrue:
+        dtype = pytest.importorskip("numpy").dtype(bool)
+
+        def __index__(self):
+            return 1
+
+    with pytest.raises(OptionsError, match="seed must be an integer"):
+        Random(OldTrue())

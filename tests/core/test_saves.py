@@ -253,3 +253,27 @@ def test_what_any_release_stored_still_opens(folder, tmp_path):
                 replay = scores.replay(score)
                 assert (score.name, score.game_id, replay.is_over) == (f"Zoë {name}", game.id, True)
     assert Settings(folder / "settings.json")["preset"] == "monster"
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [("nonogram", {"seed": 11}), ("connect-four", {"options": {"connect": 5}})],
+)
+def test_a_damaged_seed_or_option_is_refused_though_the_position_is_the_same(name, damage):
+    save = json.loads(gridkit.dumps(gridkit.create(name, seed=10))) | damage
+    with pytest.raises(FormatError, match="no longer match"):
+        gridkit.loads(json.dumps(save))
+    del save["checksum"]
+    assert gridkit.loads(json.dumps(save)).seed == save["seed"]
+
+
+def test_the_checksum_survives_a_tool_that_rewrites_json():
+    text = gridkit.dumps(gridkit.create("go", komi=7.0))
+    rewritten = json.dumps(json.loads(text.replace("7.0", "7")), sort_keys=True, indent=1)
+    assert gridkit.loads("\ufeff" + rewritten).options["komi"] == 7
+
+
+def test_saving_under_the_name_of_another_format_warns(tmp_path):
+    with pytest.warns(UserWarning, match=r"not the \.SGF format"):
+        gridkit.save(gridkit.create("go"), tmp_path / "x.SGF")
+    assert gridkit.load(tmp_path / "x.SGF").name == "go"

@@ -42,3 +42,12 @@ def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "resvg_py", None)
     with pytest.raises(ImportError, match=r"gridkit-games\[png\]"):
         draw.png(BOARD)
+
+
+def test_a_huge_picture_is_refused_before_any_cell_is_drawn():
+    class Undrawable:
+        def __str__(self):
+            raise AssertionError
+
+    with pytest.raises(gridkit.OptionsError, match="too large"):
+        draw.png(gridkit.Board(1000, 1000, Undrawable()))
