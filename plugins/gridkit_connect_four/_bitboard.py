@@ -10,54 +10,9 @@ Each column takes rows + 1 bits, from the bottom. The spare bit on top keeps lin
 A *threat* is an empty cell that would complete a line.
 """
 
-import inspect
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
-from gridkit import Rules, Turn
-
-if TYPE_CHECKING:
-    from gridkit.agents import Search
-
-# What a subclass may override and still be the game that bitboards play.
-_HARMLESS = frozenset({
-    "all_moves", "board_layout", "cols", "compiled_search", "connect", "deal", "end_cells",
-    "end_reason", "features", "finishing_move", "gestures", "is_custom", "look", "migrate", "name",
-    "options", "parse", "presets", "refusal", "rows", "score_table", "status_of", "title",
-    "version",
-})  # fmt: skip
-_STARTS = "start", "start_from"  # Harmless too, if they leave only discs that have been dropped.
-
-
-def changed_rule(rules: Rules[Any, Any], turn: Turn[Any]) -> str | None:
-    """A member by which a subclass of `ConnectFour` may play another game, if it has one."""
-    from gridkit_connect_four._rules import ConnectFour
-
-    if type(rules) is ConnectFour:
-        return None
-    for name in dir(ConnectFour):
-        own, usual = (inspect.getattr_static(cls, name) for cls in (type(rules), ConnectFour))
-        is_harmless = own is usual or name in _HARMLESS or name.startswith("_")
-        if not (is_harmless or (name in _STARTS and _has_only_dropped_discs(rules, turn))):
-            return name
-    return None
-
-
-def _has_only_dropped_discs(rules: Any, turn: Turn[Any]) -> bool:
-    board = turn.board
-    columns = zip(*board.to_rows(), strict=True)
-    return (board.cols, board.rows) == (rules.cols, rules.rows) and all(
-        set(column[column.count(None) :]) <= set(rules.players) for column in columns
-    )
-
-
-def compiled_search(rules: Any, turn: Turn[Any]) -> "Search[Any] | None":
-    """The tree search on bitboards, if it plays by these rules and the board fits."""
-    shape = Shape.of(rules.cols, rules.rows, rules.connect)
-    if not shape.fits_kernels or changed_rule(rules, turn):
-        return None
-    from gridkit_connect_four._tree_kernel import TreeSearch
-
-    return TreeSearch(shape, *shape.read(turn), turn.random)
+from gridkit import Turn
 
 
 class Shape(NamedTuple):

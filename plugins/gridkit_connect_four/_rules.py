@@ -20,8 +20,9 @@ from gridkit import (
     option,
 )
 from gridkit.compiled import EMPTY, ArrayRules, Grid, State
-from gridkit_connect_four._bitboard import compiled_search
+from gridkit_connect_four._bitboard import Shape
 from gridkit_connect_four._drop import Drop
+from gridkit_connect_four._subclasses import changed_rule
 
 if TYPE_CHECKING:
     from gridkit.agents import Search
@@ -139,7 +140,12 @@ class ConnectFour(ArrayRules[Cell, Drop, ConnectFourState]):
         return state.line_through(at, self.connect) if at else range(0)
 
     def compiled_search(self, turn: Turn[Cell]) -> "Search[Drop] | None":
-        return compiled_search(self, turn)
+        shape = Shape.of(self.cols, self.rows, self.connect)
+        if not shape.fits_kernels or changed_rule(ConnectFour, self, turn):
+            return None
+        from gridkit_connect_four._tree_kernel import TreeSearch
+
+        return TreeSearch(shape, *shape.read(turn), turn.random)
 
     def board_layout(self) -> Layout:
         goal = f"Drop discs into the columns. {self.connect} in a line win."

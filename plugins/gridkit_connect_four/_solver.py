@@ -15,9 +15,10 @@ from typing import Any, Protocol
 from gridkit import BudgetError, Game, OptionsError, as_integer
 from gridkit.bulk import Backend, Kernels, use_compiled
 from gridkit_connect_four import _proof
-from gridkit_connect_four._bitboard import Shape, changed_rule
+from gridkit_connect_four._bitboard import Shape
 from gridkit_connect_four._drop import Drop
 from gridkit_connect_four._rules import ConnectFour
+from gridkit_connect_four._subclasses import changed_rule
 
 TABLE_MB = 32
 _WORTH_STEPS = 20_000  # In pure Python, this many take about as long as loading the kernel.
@@ -113,7 +114,7 @@ class Analysis:
         start, rules = time.monotonic(), getattr(game, "rules", None)
         if not isinstance(rules, ConnectFour):
             raise OptionsError(f"expected a game of connect-four, not {game!r}")
-        if member := changed_rule(rules, game.turn):
+        if member := changed_rule(ConnectFour, rules, game.turn):
             raise OptionsError(
                 f"the solver knows only the usual rules of connect-four, and {type(rules).__name__}"
                 f" overrides {member}; use an agent from gridkit.agents"

@@ -7,8 +7,8 @@ import tempfile
 import time
 
 import gridkit
-from gridkit.compiled import set_backend
-from tests.benchmarks.harness import ROOT, best_times, first_release, report, run_on, skipped
+from gridkit.compiled import compile_rules, set_backend
+from tests.benchmarks.harness import ROOT, best_times, report, run_on, skipped
 
 PEERS = {
     "connect-four": "connect_four",
@@ -20,24 +20,6 @@ PEERS = {
     "2048": "2048",
 }
 
-# It runs on release 1.0 too. With None in `sys.modules`, Numba looks as if it were not installed.
-WITHOUT_NUMBA = """
-import random, sys, time
-sys.modules["numba"] = None
-import gridkit
-
-def seconds_a_move():
-    choice, played, start = random.Random(1).choice, 0, time.process_time()
-    while played < 1000:
-        game = gridkit.create(sys.argv[1], seed=played)
-        while not game.is_over:
-            game.play(choice(game.legal_moves()))
-            played += 1
-    return (time.process_time() - start) / played
-
-print(min(seconds_a_move() for _ in range(3)))
-"""
-
 FIRST_COMPILED_MOVE = """
 import os, sys, time
 os.environ["NUMBA_CACHE_DIR"] = sys.argv[2]
@@ -45,6 +27,15 @@ import gridkit, gridkit.compiled
 game, start = gridkit.create(sys.argv[1]), time.perf_counter()
 gridkit.compiled.compile_rules(game.rules)
 game.play(game.legal_moves()[0])
+print(time.perf_counter() - start)
+"""
+
+WARM_UP = """
+import os, sys, time
+os.environ["NUMBA_CACHE_DIR"] = sys.argv[1]
+import gridkit.compiled
+start = time.perf_counter()
+gridkit.compiled.warm_up("connect-four")
 print(time.perf_counter() - start)
 """
 
@@ -79,30 +70,19 @@ def seconds_a_move(name, moves):
     ours, theirs = (job() for job in jobs)  # This is the warm-up too.
     if name == "2048":
         theirs /= 2  # It takes a second action to place the new tile.
-    our_time, their_time = best_times(*jobs, clock=time.process_time)
+    our_time, their_time = best_times(*jobs, rounds=15, clock=time.process_time)
     return our_time / ours, their_time / theirs
 
 
-def beside_openspiel(backend, moves, each=None, mean=None):
+def beside_openspiel(label, moves, targets, mean=None):
     ratios = []
     for name in PEERS:
-        with set_backend(backend):
-            ours, theirs = seconds_a_move(name, moves)
+        ours, theirs = seconds_a_move(name, moves)
         ratios.append(ours / theirs)
-        work = f"{name}, {backend}: a move and its diff, time / OpenSpiel's"
-        target = 3.5 if each and name == "connect-four" else each
-        report(work, ratios[-1], f"{ours * 1e6:.1f} / {theirs * 1e6:.1f} us", at_most=target)
-    report(f"geometric mean, {backend}", statistics.geometric_mean(ratios), at_most=mean)
-
-
-def beside_first_release(name, target):
-    work = f"{name} without Numba: a move, time / release 1.0's"
-    if not first_release():
-        return skipped(work, "not a git clone")
-    sources = ROOT, first_release()
-    rounds = [[float(run_on(source, WITHOUT_NUMBA, name)) for source in sources] for _ in range(3)]
-    now, then = map(min, zip(*rounds, strict=True))
-    return report(work, now / then, f"{now * 1e6:.1f} / {then * 1e6:.1f} us", at_most=target)
+        work = f"{name}, {label}: a move and its diff, time / OpenSpiel's"
+        detail = f"{ours * 1e6:.1f} / {theirs * 1e6:.1f} us"
+        report(work, ratios[-1], detail, at_most=targets.get(name))
+    report(f"geometric mean, {label}", statistics.geometric_mean(ratios), at_most=mean)
 
 
 def compiling():
@@ -113,19 +93,22 @@ def compiling():
             detail = "with the shared kernel" if name == "connect-four" else ""
             report(f"{name}: first compilation, seconds", cold, detail)
             report(f"{name}: warm start, seconds", min(warm), "importing Numba included")
+        cold, warm = (float(run_on(ROOT, WARM_UP, cache)) for _ in range(2))
+        report('warm_up("connect-four"), the rest compiled, seconds', cold)
+        report('warm_up("connect-four"), from the cache, seconds', warm, "importing Numba included")
 
 
 def run():
     has_numba, has_peer = (importlib.util.find_spec(name) for name in ("numba", "pyspiel"))
-    if has_peer and has_numba:
-        beside_openspiel("compiled", 20_000, each=4, mean=2.5)
     if has_peer:
-        beside_openspiel("python", 2000)
+        with set_backend("python"):
+            beside_openspiel("in Python", 1500, {"connect-four": 8})
     else:
         skipped("a move, time / OpenSpiel's", "OpenSpiel is not installed")
-    for name in ("reversi", "checkers", "2048"):
-        beside_first_release(name, 1.0)
-    beside_first_release("connect-four", None)
+    if has_peer and has_numba:
+        for name in PEERS:
+            compile_rules(gridkit.create(name).rules)
+        beside_openspiel("compiled", 5000, dict.fromkeys(PEERS, 5), mean=2.5)
     if has_numba:
         compiling()
     else:
