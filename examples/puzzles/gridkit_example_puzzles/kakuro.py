@@ -1,0 +1,87 @@
+"""Kakuro: a sum for each run. In its text, `0` is a white cell, and a clue is `down,across`."""
+
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from gridkit import Look, Position, Random, hookimpl, option
+from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Sum
+
+WHITE = "0"
+
+
+def runs(clues: Clues) -> Iterator[tuple[Position, int, str, tuple[Position, ...]]]:
+    """Each run of white cells, after the place of its clue and its half of that clue."""
+    for way, stretches in clues.stretches(lambda at: clues.cells.get(at) == WHITE).items():
+        half = int(way == "across")
+        for cells in stretches:
+            yield Position(cells[0].row - 1 + half, cells[0].col - half), half, way, cells
+
+
+@attrs.frozen
+class Kakuro(Genre):
+    """Fill the white cells with 1 to 9, so that each run adds up to its clue with no digit twice.
+
+    A clue above the diagonal is the sum of the run to its right. A clue below the diagonal is the
+    sum of the run beneath it.
+    """
+
+    size: int = option(8, low=5, high=14)
+
+    form = Form(cells="0|[0-9]{0,2},[0-9]{0,2}")
+    depths = (1, 2, 4)
+    is_sparse = False
+
+    def unknowns(self, clues: Clues) -> Digits:
+        return Digits([at for at, clue in clues.cells.items() if clue == WHITE], range(1, 10))
+
+    def constraints(self, clues: Clues) -> Iterator[Constraint]:
+        for at, half, way, cells in runs(clues):
+            says = f"the run {way} from {cells[0].notation} needs different digits"
+            if total := clues.cells.get(at, ",").split(",")[half]:
+                yield Sum(
+                    f"{says} that add up to {total}", cells, int(total), different=True, at=at
+                )
+            else:
+                yield AllDifferent(says, cells)
+
+    def why_invalid(self, clues: Clues) -> str | None:
+        heads = {(at, half) for at, half, _, _ in runs(clues)}
+        for at, clue in clues.cells.items():
+            for half, total in enumerate(clue.split(",") if clue != WHITE else ()):
+                if total and (at, half) not in heads:
+                    return f"the {total} at {at.notation} has no run {('down', 'across')[half]}"
+        return None
+
+    def blank(self, random: Random) -> Clues:
+        """Walls go in, by symmetric pairs, until no run is long. None leaves a run of one."""
+        grid = Clues(self.size, self.size)
+        white = {at for at in grid.positions if at.row and at.col}
+        for at in random.sample(sorted(white), len(white)):
+            fewer = white - {at, (self.size - at.row, self.size - at.col)}
+            before, after = (
+                sum(grid.stretches(w.__contains__).values(), []) for w in (white, fewer)
+            )
+            if any(len(run) > 4 and at in run for run in before) and min(map(len, after)) > 1:
+                white = fewer
+        return grid.replace(cells=dict.fromkeys(white, WHITE))
+
+    def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
+        sums: dict[Position, list[str]] = {}
+        for at, half, _, cells in runs(blank):
+            sums.setdefault(at, ["", ""])[half] = str(sum(solution[cell] for cell in cells))
+        return blank.replace(cells={**blank.cells, **{at: ",".join(s) for at, s in sums.items()}})
+
+    def clue_look(self, position: Position, cell: Cell) -> Look:
+        if cell.clue == WHITE:
+            return Look()
+        down, across = (cell.clue or ",").split(",")
+        name = " ".join(
+            filter(None, ["wall", down and f"{down} down", across and f"{across} across"])
+        )
+        return Look(f"{down}\\{across}" * bool(cell.clue), color=0x2A3347, name=name)
+
+
+@hookimpl
+def gridkit_game() -> type[Kakuro]:
+    return Kakuro

@@ -1,0 +1,93 @@
+"""KenKen: a Latin square, and a table for each cage. Its text has the clues, and then the cages."""
+
+import math
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from gridkit import Layout, Look, Position, Random, hookimpl, option
+from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Table
+
+SIGNS = str.maketrans("*x/-", "\xd7\xd7\xf7\N{EN DASH}")
+
+
+def results(digits: tuple[int, ...]) -> dict[str, float]:
+    """What each sign makes of some digits, which are sorted."""
+    *rest, top = digits
+    product = math.prod(rest)
+    return {"+": top + sum(rest), "*": top * product, "-": top - sum(rest), "/": top / product}
+
+
+def cage(cells: tuple[Position, ...], at: Position, clue: str) -> Table:
+    target = int(clue.rstrip("+-*x/"))
+    signs = clue.lstrip("0123456789").replace("x", "*") or "+-*/"
+
+    def makes(*digits: int) -> bool:
+        return target in map(results(digits).get, signs)
+
+    says = f"the cage at {at.notation} must make {clue.translate(SIGNS)}"
+    return Table(says, cells, makes, any_order=True, at=at)
+
+
+@attrs.frozen
+class KenKen(Genre):
+    """Fill each row and column with the digits from 1 up, so that each cage makes its number.
+
+    A cage's sign says how its digits make the number: by adding or multiplying them, or by taking
+    the others from the largest or dividing it by them. Where there is no sign, any may be meant. A
+    digit may repeat within a cage, but not within a row or a column.
+    """
+
+    size: int = option(6, low=4, high=9)
+
+    name = "kenken"
+    title = "KenKen"
+    form = Form(cells="[0-9]{1,12}[-+*x/]?", regions=True)
+    depths = (1, 2, 4)
+    is_sparse = False
+
+    def unknowns(self, clues: Clues) -> Digits:
+        return Digits(clues.positions, range(1, clues.rows + 1))
+
+    def constraints(self, clues: Clues) -> Iterator[Constraint]:
+        for name, line in clues.lines().items():
+            yield AllDifferent(f"{name} needs each digit once", line)
+        for cells in clues.regions:
+            yield from (cage(cells, at, clues.cells[at]) for at in cells if at in clues.cells)
+
+    def why_invalid(self, clues: Clues) -> str | None:
+        if not clues.rows == clues.cols <= 16:
+            return f"it must be a square of at most 16 by 16, not {clues.rows} by {clues.cols}"
+        for cells in clues.regions:
+            if (count := sum(at in clues.cells for at in cells)) != 1:
+                return f"the cage at {cells[0].notation} has {count} clues, and needs one"
+        return None
+
+    def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
+        cages, texts = [], {}
+        free = dict.fromkeys(random.sample(blank.positions, len(blank.positions)))
+        while free:
+            cells, size = [free.popitem()[0]], random.choice([2, 2, 2, 3, 3, 4])
+            while room := [n for at in cells for n in blank.neighbors(at) if n in free]:
+                cells.append(random.choice(room))
+                del free[cells[-1]]
+                if len(cells) == size:
+                    break
+            made = results(tuple(sorted(solution[at] for at in cells)))
+            signs = random.sample("+*-/" if len(cells) == 2 else "+*", 2)
+            sign = next(sign for sign in signs if made[sign] % 1 == 0)
+            texts[min(cells)] = f"{made[sign]:.0f}{sign * (len(cells) > 1)}"
+            cages.append(cells)
+        return blank.replace(cells=texts, regions=cages)
+
+    def clue_look(self, position: Position, cell: Cell) -> Look:
+        return Look(name=f"cage {cell.clue}" if cell.clue else "")
+
+    def layout(self, clues: Clues) -> Layout:
+        corners = {at: clue.translate(SIGNS) for at, clue in clues.cells.items()}
+        return attrs.evolve(super().layout(clues), corners=corners)
+
+
+@hookimpl
+def gridkit_game() -> type[KenKen]:
+    return KenKen

@@ -1,0 +1,80 @@
+"""Star Battle: counts in rows, columns and regions. Its text opens with rows, columns and stars."""
+
+from collections.abc import Iterator, Mapping
+
+import attrs
+
+from gridkit import Layout, Look, Position, Random, hookimpl, option
+from gridkit.puzzles import Clues, Connected, Constraint, Count, Form, Genre, Shading
+
+STAR = Look(disc=0xE8A200, shape="diamond")
+
+
+@attrs.frozen
+class StarBattle(Genre):
+    """Place stars so that every row, column and outlined region has the same number of them.
+
+    Stars must not touch, not even at a corner.
+    """
+
+    size: int = option(8, low=5, high=11)
+
+    form = Form(regions=True, numbers="stars")
+    depths = (2, 3, 6)
+    is_sparse = False
+
+    def unknowns(self, clues: Clues) -> Shading:
+        return Shading(clues.positions, "star", STAR)
+
+    def constraints(self, clues: Clues) -> Iterator[Constraint]:
+        [stars] = clues.numbers
+        regions = {f"the region at {cells[0].notation}": cells for cells in clues.regions}
+        for name, cells in (regions | clues.lines()).items():
+            yield Count(f"{name} needs exactly {stars} star{'s' * (stars != 1)}", cells, stars)
+        for block in clues.blocks(min(2, clues.rows), min(2, clues.cols)):
+            yield Count("stars must not touch", block, at_most=1)
+
+    def blank(self, random: Random) -> Clues:
+        return Clues(self.size, self.size, numbers=[1 if self.size < 10 else 2])
+
+    def derive(
+        self, blank: Clues, solution: Mapping[Position, int], random: Random
+    ) -> Clues | None:
+        """A region grows round each star. For two stars each, neighbours then merge in pairs."""
+        regions = blank.grow({at: at for at in blank.positions if solution[at]}, random)
+        if blank.numbers == (1,):
+            return blank.replace(regions=regions)
+        rims = {tuple(r): {n for at in r for n in blank.neighbors(at)} for r in regions}
+        merged = []
+        while rims:
+            near = {r: [o for o in rims if o != r and rims[r].intersection(o)] for r in rims}
+            if not near[loneliest := min(near, key=lambda region: len(near[region]))]:
+                return None
+            merged.append(loneliest + (other := random.choice(near[loneliest])))
+            del rims[loneliest], rims[other]
+        return blank.replace(regions=merged)
+
+    def mend(
+        self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
+    ) -> Clues:
+        """The cell in doubt joins a region beside it, if its own stays in one piece."""
+        [own] = [cells for cells in clues.regions if unknown in cells]
+        rest = [at for at in own if at != unknown]
+        beside = [at for at in clues.neighbors(unknown) if at not in own]
+        if solution[unknown] or not beside or not Connected("", rest).allows([1] * len(rest)):
+            return clues
+        near = random.choice(beside)
+        others = [r + (unknown,) * (near in r) for r in clues.regions if r != own]
+        return clues.replace(regions=[rest, *others])
+
+    def layout(self, clues: Clues) -> Layout:
+        usual, each = super().layout(clues), f"exactly {clues.numbers[0]}"
+        same = "the same number"
+        return attrs.evolve(
+            usual, help=usual.help.replace(same, each), rules=usual.rules.replace(same, each)
+        )
+
+
+@hookimpl
+def gridkit_game() -> type[StarBattle]:
+    return StarBattle

@@ -1,0 +1,188 @@
+"""Constraints on the values of a few unknowns, or of a line of them: tables, sums and scans."""
+
+import abc
+import functools
+import itertools
+import math
+import operator
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any
+
+from gridkit.puzzles import _diagrams as diagrams
+from gridkit.puzzles._constraints import AllDifferent, Constraint, Narrower, Values
+from gridkit.puzzles._diagrams import Diagram
+from gridkit.puzzles._formula import Formula, members
+from gridkit.puzzles._unknowns import Unknown
+
+
+class _Listed(Constraint):
+    """A constraint whose allowed rows of values fit in a decision diagram."""
+
+    @abc.abstractmethod
+    def _diagram(self, domains: tuple[int, ...]) -> Diagram: ...
+
+    def encode(self, formula: Formula) -> None:
+        domains = tuple([formula._domains[unknown] for unknown in self.unknowns])
+        self._diagram(domains).encode(formula, self.unknowns)
+
+    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
+        return self._diagram(domains).narrow
+
+
+def _any_of(domains: Iterable[int]) -> list[int]:
+    return members(functools.reduce(operator.or_, domains, 0))
+
+
+class Table(_Listed):
+    """`test(*values)` is true. It is tried on every row of values, so keep to a few unknowns.
+
+    With `any_order`, the test gets the values sorted, and far fewer rows are tried.
+
+    Examples:
+        >>> Table("r1c1 must be less than r1c2", [(0, 0), (0, 1)], operator.lt).allows([3, 2])
+        False
+    """
+
+    def __init__(
+        self,
+        says: str,
+        unknowns: Iterable[Unknown],
+        test: Callable[..., object],
+        *,
+        any_order: bool = False,
+        at: Any = None,
+    ) -> None:
+        super().__init__(says, unknowns, at=at)
+        self._test, self._any_order = test, any_order
+
+    def allows(self, values: Values) -> bool:
+        filled = [value for value in values if value is not None]
+        if len(filled) < len(values):
+            return True
+        return bool(self._test(*(sorted(filled) if self._any_order else filled)))
+
+    def _diagram(self, domains: tuple[int, ...]) -> Diagram:
+        size, test = len(domains), self._test
+        if self._any_order:
+            values = _any_of(domains)
+            diagrams.check_size(math.comb(max(len(values) + size - 1, 0), size))
+            rows = itertools.combinations_with_replacement(values, size)
+            return diagrams.from_combinations(domains, tuple([r for r in rows if test(*r)]))
+        diagrams.check_size(math.prod(domain.bit_count() for domain in domains))
+        ordered = itertools.product(*map(members, domains))
+        return diagrams.from_rows(size, tuple([row for row in ordered if test(*row)]))
+
+
+class Sum(_Listed):
+    """The values add up to `total`. With `different`, no two of them are the same."""
+
+    def __init__(
+        self,
+        says: str,
+        unknowns: Iterable[Unknown],
+        total: int,
+        *,
+        different: bool = False,
+        at: Any = None,
+    ) -> None:
+        super().__init__(says, unknowns, at=at)
+        self._total, self._different = total, different
+
+    def allows(self, values: Values) -> bool:
+        filled = [value for value in values if value is not None]
+        if self._different and len(set(filled)) < len(filled):
+            return False
+        return sum(filled) <= self._total if None in values else sum(filled) == self._total
+
+    def _diagram(self, domains: tuple[int, ...]) -> Diagram:
+        if self._different:
+            return diagrams.from_combinations(domains, _sets(domains, self._total))
+        return _running_sums(domains, self._total)
+
+    def encode(self, formula: Formula) -> None:
+        """For different values: one of the sets with that total is chosen, and each is placed."""
+        if not self._different:
+            return super().encode(formula)
+        domains = tuple([formula._domains[unknown] for unknown in self.unknowns])
+        choices = {digits: formula.variable() for digits in _sets(domains, self._total)}
+        formula.clause(choices.values())
+        for value in _any_of(domains):
+            literals = [formula.literal(unknown, value) for unknown in self.unknowns]
+            users = [choice for digits, choice in choices.items() if value in digits]
+            if not users:
+                formula.at_most(literals, 0)
+                continue
+            unused = formula.variable()
+            formula.clause([unused, *literals])
+            formula.at_most([unused, *literals], 1)
+            formula.clause([unused, *users])
+            formula.at_most([unused, *users], 1)
+        return None
+
+    def _culprits(self, values: Values) -> Iterable[Unknown]:
+        repeated = AllDifferent("", self.unknowns)._culprits(values) if self._different else ()
+        return repeated or super()._culprits(values)
+
+
+@functools.lru_cache(maxsize=1024)
+def _sets(domains: tuple[int, ...], total: int) -> tuple[tuple[int, ...], ...]:
+    values = _any_of(domains)
+    diagrams.check_size(math.comb(len(values), len(domains)))
+    return tuple(row for row in itertools.combinations(values, len(domains)) if sum(row) == total)
+
+
+@functools.lru_cache(maxsize=1024)
+def _running_sums(domains: tuple[int, ...], total: int) -> Diagram:
+    def add(so_far: int, index: int, value: int) -> int | None:
+        return so_far + value if so_far + value <= total else None
+
+    return diagrams.from_steps(domains, 0, add, lambda so_far: so_far == total)
+
+
+class Scan(_Listed):
+    """A finite automaton reads the values in order, and accepts them.
+
+    It suits any rule about a line that can be checked with a short memory, such as what is seen
+    along it.
+
+    Args:
+        start: The first state. A state is any hashable value but `None`.
+        step: From a state and the next value to the next state, or to `None` if the rule is broken.
+        accepts: Whether the last state will do. By default, any will.
+
+    Examples:
+        >>> def look(seen, height):  # How many towers are seen, and the tallest of them.
+        ...     return (seen[0] + 1, height) if height > seen[1] else seen
+        >>> row = [(0, col) for col in range(3)]
+        >>> two = Scan("2 towers must be seen", row, (0, 0), look, lambda seen: seen[0] == 2)
+        >>> two.allows([2, 1, 3]), two.allows([1, 2, 3])
+        (True, False)
+    """
+
+    def __init__(
+        self,
+        says: str,
+        unknowns: Iterable[Unknown],
+        start: Hashable,
+        step: Callable[[Any, int], Hashable | None],
+        accepts: Callable[[Any], object] | None = None,
+        *,
+        at: Any = None,
+    ) -> None:
+        super().__init__(says, unknowns, at=at)
+        self._start, self._step, self._accepts = start, step, accepts or (lambda state: True)
+
+    def allows(self, values: Values) -> bool:
+        state = self._start
+        for value in values:
+            if value is None:
+                return True
+            if (state := self._step(state, value)) is None:
+                return False
+        return bool(self._accepts(state))
+
+    def _diagram(self, domains: tuple[int, ...]) -> Diagram:
+        def step(state: Any, index: int, value: int) -> Hashable | None:
+            return self._step(state, value)
+
+        return diagrams.from_steps(domains, self._start, step, self._accepts)
