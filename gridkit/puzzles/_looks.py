@@ -42,5 +42,4 @@ def look(sheet: Sheet, cell: Cell, printed: Look, is_given: bool) -> Look:
         fields["signs"] = dict.fromkeys(cell.crosses, "\N{MULTIPLICATION SIGN}")
         names.append(f"crossed out: {', '.join(cell.crosses)}")
     name = ", ".join(filter(None, [*names, "breaks a rule" * cell.is_broken])) or "empty"
-    fields = {k: v for k, v in fields.items() if hasattr(printed, k)}  # UNTIL CORE
     return attrs.evolve(printed, **fields, alert=cell.is_broken, name=name)

@@ -79,7 +79,7 @@ class Kakuro(Genre):
         name = " ".join(
             filter(None, ["wall", down and f"{down} down", across and f"{across} across"])
         )
-        return Look(f"{down}\\{across}" * bool(cell.clue), color=0x2A3347, name=name)
+        return Look(split=(down, across) if cell.clue else (), color=0x2A3347, name=name)
 
 
 @hookimpl

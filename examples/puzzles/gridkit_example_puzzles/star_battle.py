@@ -7,7 +7,7 @@ import attrs
 from gridkit import Layout, Look, Position, Random, hookimpl, option
 from gridkit.puzzles import Clues, Connected, Constraint, Count, Form, Genre, Shading
 
-STAR = Look(disc=0xE8A200, shape="diamond")
+STAR = Look(disc=0xE8A200, shape="star")
 
 
 @attrs.frozen
