@@ -15,7 +15,7 @@ from gridkit._arrays.nodes import Node
 from gridkit._arrays.parts import Groups, Part, Seen
 from gridkit._arrays.state import State
 from gridkit._engine.internal import Setup, random_state, start_at, written_state
-from gridkit._engine.setups import _MOST_TRIED, _outcome_reached
+from gridkit._engine.internal import outcome_reached
 from gridkit._rules.rules import Rules
 from gridkit._rules.turn import Start, Turn
 from gridkit._values.board import Board
@@ -41,9 +41,9 @@ def start_at_setup(rules: Any, setup: Setup, random: Random) -> Start[Any]:
         _setup.reset(token)
     machine = machine_for(rules)
     may_be_won = not (start.outcome or _has_load(machine) or "outcome" in setup.given)
-    if may_be_won and len(machine.grid) <= _MOST_TRIED and not any(changing_fields(machine)):
+    if may_be_won and not any(changing_fields(machine)):
         player = setup.player or start.player
-        start.outcome = _outcome_reached(rules, Start(start.board, player=player), usual)
+        start.outcome = outcome_reached(rules, Start(start.board, player=player), usual)
     return start
 
 

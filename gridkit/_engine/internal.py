@@ -15,7 +15,7 @@ from gridkit._engine.frames import Frame
 from gridkit._engine.game import Game, Record
 from gridkit._engine.moving import Effect, Mover, SelfMoving, by_rules
 from gridkit._engine.notation import MAX_NOTATION, variations
-from gridkit._engine.setups import Setup, start_at, written_state
+from gridkit._engine.setups import Setup, outcome_reached, start_at, written_state
 from gridkit._engine.view import View
 from gridkit._rules.turn import KEEP, Sealed, Turn
 from gridkit._values.board import Board, Cells, Change
@@ -27,9 +27,9 @@ from gridkit._values.random import Random
 __all__ = [
     "MAX_NOTATION", "BarePosition", "Effect", "Frame", "Mover", "SelfMoving", "Setup", "altered",
     "bare_position", "board_key", "by_rules", "changes_of", "frame_of", "game_at", "game_of",
-    "is_live", "is_seeded", "last_move", "put_cells", "random_state", "record_of", "restart_round",
-    "restore", "rules_fault", "sealed_moves", "set_random_state", "start_at", "stored_status",
-    "variations", "written_state",
+    "is_live", "is_seeded", "last_move", "outcome_reached", "put_cells", "random_state",
+    "record_of", "restart_round", "restore", "rules_fault", "sealed_moves", "set_random_state",
+    "start_at", "stored_status", "variations", "written_state",
 ]  # fmt: skip
 
 GameT = TypeVar("GameT", bound=Game[Any, Any])

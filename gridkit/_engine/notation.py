@@ -145,6 +145,3 @@ def variations(move: Any, turn: Turn[Any], text: str) -> Iterator[Any]:
         except Exception:
             continue
         yield guess
-
-
-_variations = variations

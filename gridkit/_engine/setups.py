@@ -6,7 +6,7 @@ plugin's.
 
 import contextlib
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from gridkit._rules.positions import PositionRules
@@ -22,6 +22,8 @@ from gridkit._values.random import Random
 
 _MOST_TRIED = 2500  # Cells. On a larger board, listing and trying moves would take too long.
 _MOST_BUTTONS = 32
+Usual = Callable[[], Start[Any]]
+"""Gives the rules' usual start, which may be costly, and is seldom needed."""
 
 
 class Setup(NamedTuple):
@@ -81,7 +83,7 @@ def checked_start(rules: Rules[Any, Any], setup: Setup, random: Random) -> Start
         random._state = given.get("random", random._state)
         if start.outcome is None and board.rows * board.cols <= _MOST_TRIED:
             if "outcome" not in given and type(rules).start_from is Rules.start_from:
-                start.outcome = _outcome_reached(rules, start, usual)
+                start.outcome = outcome_reached(rules, start, usual)
             if start.outcome is None:
                 _check_playable(rules, start, usual)
     return start
@@ -115,7 +117,7 @@ def _blaming_the_board(rules: Rules[Any, Any]) -> Iterator[None]:
         raise OptionsError(f"that is not a position of {rules.name} ({cause})") from error
 
 
-def _check_cells(rules: Rules[Any, Any], board: Board[Any], usual: Any) -> None:
+def _check_cells(rules: Rules[Any, Any], board: Board[Any], usual: Usual) -> None:
     """Refuse a cell that is not of the type in `Rules[Cell, Move]`, if the rules keep to it."""
     declared = type_argument(type(rules), Rules)
     distinct = {id(cell): (at, cell) for at, cell in reversed([*board.items()])}
@@ -129,7 +131,7 @@ def _check_cells(rules: Rules[Any, Any], board: Board[Any], usual: Any) -> None:
             )
 
 
-def _check_playable(rules: Rules[Any, Any], start: Start[Any], usual: Any) -> None:
+def _check_playable(rules: Rules[Any, Any], start: Start[Any], usual: Usual) -> None:
     """Meet now the errors that drawing the board, or listing its moves, would raise later."""
     for at, cell in start.board.items():
         rules.look(at, cell)
@@ -141,13 +143,14 @@ def _has_moves(rules: Rules[Any, Any], start: Start[Any], player: str | None) ->
     return any(True for _ in rules.legal_moves(_turn(start, player or _first(rules, start))))
 
 
-def _outcome_reached(rules: Rules[Any, Any], start: Start[Any], usual: Any) -> Outcome | None:
+def outcome_reached(rules: Rules[Any, Any], start: Start[Any], usual: Usual) -> Outcome | None:
     """The outcome of a board that a game-ending move has just made, for rules that do not say.
 
     Each cell in turn is put back as it was at the usual start. If a legal move then changes just
     that cell, restores the board and ends the game, the board is a finished one.
     """
-    if rules.has_secrets or isinstance(rules, SimultaneousRules):
+    is_large = start.board.rows * start.board.cols > _MOST_TRIED
+    if is_large or rules.has_secrets or isinstance(rules, SimultaneousRules):
         return None
     first, draw = usual(), None
     # A mover who wins by leaving the others no move has not won yet, if it is still their turn.

@@ -128,9 +128,6 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
             return near[0]
         raise UnlistedMoveError(not_legal(self, turn, text))
 
-    def _offer(self, turn: Turn[CellT]) -> str:
-        return offer(self, turn)
-
     # Views
 
     def look(self, position: Position, cell: CellT) -> Look:

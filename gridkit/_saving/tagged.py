@@ -28,29 +28,29 @@ class UnwritableError(TypeError):
     """A value has no tagged form. The message is the name of its class."""
 
 
-def no_classes(name: str) -> None:
-    return None
-
-
 def scalar(value: Any) -> Any:
     """A NumPy scalar as the built-in one that it loads as. Any other value stays as it is."""
     return value.tolist() if getattr(value, "shape", None) == () else value
 
 
-def tagged(value: Any, classes: Classes = no_classes) -> Any:
+def tagged(value: Any, classes: Classes | None = None) -> Any:
+    """Without `classes`, it writes the longer form of a save's `typed_options`, and no records."""
     kind = type(value := scalar(value))
     if kind in SCALARS and (kind is not float or math.isfinite(value)):
         return value
-    items: Any
+    if classes and kind is list:
+        return [tagged(item, classes) for item in value]
+    if classes and kind is dict and all(type(key) is str for key in value):
+        return {"dict": {key: tagged(item, classes) for key, item in value.items()}}
     if kind is dict:
         return {"dict": [[tagged(k, classes), tagged(v, classes)] for k, v in value.items()]}
-    if kind is Board:
+    if classes and kind is Board:
         return {"Board": [[tagged(cell, classes) for cell in row] for row in value.to_rows()]}
     if kind in (set, frozenset):
         return {kind.__name__: sorted((tagged(item, classes) for item in value), key=repr)}
     if kind in (list, tuple, Position):
         return {kind.__name__: [tagged(item, classes) for item in value]}
-    if kind.__name__ in _TAGS or classes(kind.__name__) is not kind:
+    if not classes or kind.__name__ in _TAGS or classes(kind.__name__) is not kind:
         raise UnwritableError(kind.__name__)
     if isinstance(value, enum.Enum):
         return {kind.__name__: value.value if isinstance(value, enum.Flag) else value.name}
@@ -58,7 +58,7 @@ def tagged(value: Any, classes: Classes = no_classes) -> Any:
     return {kind.__name__: items}
 
 
-def untagged(value: Any, classes: Classes = no_classes) -> Any:
+def untagged(value: Any, classes: Classes | None = None) -> Any:
     """The value that `tagged` wrote. Raises `ValueError` if the JSON is of any other form."""
     try:
         return _untagged(value, classes)
@@ -66,19 +66,22 @@ def untagged(value: Any, classes: Classes = no_classes) -> Any:
         raise ValueError(f"{quote(value)} is not a value of this game") from error
 
 
-def _untagged(value: Any, classes: Classes) -> Any:
+def _untagged(value: Any, classes: Classes | None) -> Any:
     if type(value) in SCALARS:
         return value
+    if classes and type(value) is list:
+        return [_untagged(item, classes) for item in value]
     [(name, items)] = value.items()
     if name == "dict":
-        return {_untagged(key, classes): _untagged(item, classes) for key, item in items}
+        pairs = items.items() if type(items) is dict else items
+        return {_untagged(key, classes): _untagged(item, classes) for key, item in pairs}
     if name == "Board":
         return Board.from_rows([[_untagged(cell, classes) for cell in row] for row in items])
     if name == "Position":
         return as_position(items)
     if name in _COLLECTIONS:
         return _COLLECTIONS[name](_untagged(item, classes) for item in items)
-    if (kind := classes(name)) is None:
+    if not classes or (kind := classes(name)) is None:
         raise LookupError(name)
     if issubclass(kind, enum.Enum):
         return kind(items) if issubclass(kind, enum.Flag) else kind[items]

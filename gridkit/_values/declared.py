@@ -39,7 +39,7 @@ def type_argument(kind: type, base: type) -> Any:
             for parameter, argument in zip(parameters, typing.get_args(parent), strict=False):
                 if parameter is found:
                     return argument
-            if not isinstance(found, typing.TypeVar):
+            if found is not Any and not isinstance(found, typing.TypeVar):
                 return found
     return Any
 

@@ -103,5 +103,5 @@ def test_an_outcome_that_does_not_fit_the_game_is_refused(outcome, message):
 def test_a_damaged_ending_is_refused(end):
     save = json.loads(gridkit.dumps(gridkit.create("connect-four")))
     del save["checksum"]
-    with pytest.raises(FormatError, match='damaged.*"end"'):
+    with pytest.raises(FormatError, match=r'damaged.*"end"'):
         gridkit.loads(json.dumps(save | {"end": end}))

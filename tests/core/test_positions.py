@@ -3,7 +3,7 @@
 import enum
 import json
 import random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import attrs
 import pytest
@@ -132,10 +132,9 @@ class Tally(Rules):
     """A stranger's game, whose cells and state come from the test."""
 
     players = ("first player", "-")
-    first: Any = attrs.field(default=None, init=False)
 
     def start(self, random):
-        return Start(Board(1, 3, self.first), state=0, score=0, status={"moves": 0})
+        return Start(Board(1, 3, None), state=0, score=0, status={"moves": 0})
 
     def legal_moves(self, turn):
         return [1, 2]
@@ -162,7 +161,10 @@ VALUES = st.recursive(
 
 
 @settings(max_examples=60)
-@given(cell=VALUES | st.sampled_from("./ {\n%"), state=VALUES | st.just(Board(1, 1, "x")))
+@given(
+    cell=VALUES | st.sampled_from("./ {\n%"),
+    state=VALUES | st.sampled_from([Board(1, 1, "x"), {"a": [1], "b": {2: 3}}]),
+)
 def test_plain_cells_and_state_need_no_work(cell, state):
     game, registry = tally(cell, state)
     text = dumps_position(game)
@@ -176,22 +178,17 @@ def test_a_record_is_built_only_if_the_game_declares_its_class():
     with pytest.raises(GridkitError, match=r"hold a Card.*Rules\[Cell, Move\]"):
         dumps_position(tally(card, 0)[0])
 
-    class Typed(Rules[Card | None, int]):
-        __slots__ = ()
+    class Typed(Tally, Rules[Card | None, int]):
+        after = card, (Suit.BLACK,)
 
-    game, registry = tally(card, (Suit.BLACK,), Typed)
-    game = Game(type("Tally", (Typed,), {**vars(type(game.rules)), **METHODS})())
-    registry.register(type(game.rules), replace=True)
+    game, registry = Game(Typed()), gridkit.Registry()
+    registry.register(Typed)
     game.play("1")
     text = dumps_position(game)
     assert loads_position(text, registry=registry).key() == game.key()
     for old, new in (("Card", "Path"), ("RED", "__class__"), ("5", '"5"'), ("rank", "other")):
         with pytest.raises(FormatError, match='"cells" cannot be'):
             loads_position(text.replace(old, new), registry=registry)
-
-
-METHODS = {name: vars(Tally)[name] for name in ("players", "start", "legal_moves", "apply")}
-METHODS["first"] = None
 
 
 def test_a_state_of_other_objects_needs_position_rules():
@@ -207,7 +204,7 @@ def test_a_state_of_other_objects_needs_position_rules():
     text = dumps_position(game)
     assert loads_position(text, registry=registry).turn.state == 1 + 2j
     with pytest.raises(FormatError, match="not a position of tally"):
-        loads_position(text.replace("2.0", "[]").replace("[]", "null"), registry=registry)
+        loads_position(text.replace("2.0", "null"), registry=registry)
 
 
 def test_a_position_that_would_play_otherwise_is_not_written():
@@ -215,7 +212,7 @@ def test_a_position_that_would_play_otherwise_is_not_written():
         "x",
         5,
         PositionRules,
-        legal_moves=lambda self, turn: [1, 2 + turn.state],
+        legal_moves=lambda self, turn: [1, 2][: 1 + (turn.state == 0)],
         write_state=lambda self, turn: None,
         read_state=lambda self, board, player, written: 0,
     )
@@ -283,7 +280,7 @@ def test_a_position_keeps_to_the_callers_limits():
         loads_position(text, accept=lambda name, options: not options)
     with pytest.raises(FormatError, match="max_cells=4"):
         loads_position("tic-tac-toe .../.../... X", max_cells=4)
-    with pytest.raises(FormatError, match="max_cells=100|needs cols=1"):
+    with pytest.raises(FormatError, match=r"max_cells=100|needs cols=1"):
         loads_position(text, max_cells=100)
 
 

@@ -13,7 +13,7 @@ def test_an_illegal_move_is_readable_and_junk_is_not(name, move):
     assert game.parse(f" {move.upper()} ") == game.history[0]
     with pytest.raises(IllegalMoveError) as illegal:
         game.play(move)
-    with pytest.raises(NotationError, match='^"banana" is not a move; try') as junk:
+    with pytest.raises(NotationError, match=r'^"banana" is not a move; try') as junk:
         game.parse("banana")
     assert not isinstance(illegal.value, NotationError)
     assert not isinstance(junk.value, IllegalMoveError)

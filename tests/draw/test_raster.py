@@ -49,5 +49,5 @@ def test_a_huge_picture_is_refused_before_any_cell_is_drawn():
         def __str__(self):
             raise AssertionError
 
-    with pytest.raises(gridkit.OptionsError, match="too large"):
-        draw.png(gridkit.Board(1000, 1000, Undrawable()))
+    with pytest.raises(OptionsError, match="too large"):
+        draw.png(Board(1000, 1000, Undrawable()))
