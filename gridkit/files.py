@@ -27,11 +27,13 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     `.<name>.<random>.tmp`.
 
     A pipe or a device is written to, not replaced. So is a file that may be written but not
-    replaced, such as another user's; if the process is killed meanwhile, the temporary file has the
-    whole text.
+    replaced: another user's, a mount point, or on Windows one that a reader holds for over 2
+    seconds. It is restored if that fails; if the process is killed meanwhile, the temporary file
+    has the whole text.
 
     Raises:
         PermissionError: The file is read-only.
+        OSError: A pipe has no reader after 2 seconds.
     """
     with contextlib.ExitStack() as stack:
         with _named(path):

@@ -21,7 +21,9 @@ class Settings(MutableMapping[str, Any]):
     """A mapping from text to JSON values, held in memory and written on `flush` or `close`.
 
     A value is copied when it is set. A list or dict that you get back is live: edits to it are
-    written by any later flush. Several processes and threads can write one file.
+    written by any later flush. Several processes and threads can write one file, under
+    the lock `.<name>.lock`. If you edit a value into one that JSON cannot hold, `flush` writes the
+    other keys and then raises `OptionsError`.
 
     Args:
         path: The file; by default `settings.json` in the user's configuration folder for `app`.
