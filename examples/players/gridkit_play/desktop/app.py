@@ -12,39 +12,30 @@ from gridkit.scores import HighScores, Score
 from gridkit.settings import Settings
 
 from . import wording
-from .background import Errand, Timers
+from .background import Timers
 from .board_view import BoardView
 from .opponent import DEFAULT_STRENGTH, STRENGTHS
-from .panels import Panels
 from .shelf import Shelf, Sitting
 from .table import Table
+from .window import Window
 
 Game = gridkit.Game[Any, Any]
 
 KEEP_AFTER_MS = 700
 
 
-class App(tk.Tk):
+class App(Window):
     def __init__(self, settings: Settings, scores: HighScores) -> None:
-        super().__init__(className="gridkit")
+        super().__init__()
         self.settings, self.scores = settings, scores
         self.shelf = Shelf(settings.path.with_name("unfinished"))
         self.table: Table | None = None
         self.send_ranked: Callable[[Sitting], object] | None = None
         self._again: Callable[[], object] = self.resume_choices
-        self.dealing, self.thinking, self.hinting, self.errands = (
-            Errand(self, self.complain) for _ in range(4)
-        )
         self._timers = Timers(self)
         self.against_computer = tk.BooleanVar(self, self.choice("computer", True))
         strength = self.choice("strength", DEFAULT_STRENGTH)
-        self.strength = tk.StringVar(self, strength if strength in STRENGTHS else DEFAULT_STRENGTH)
-        self.title("gridkit")
-        self.geometry(f"760x{min(820, self.winfo_screenheight() - 80)}")
-        self.minsize(420, 480)
-        self.panels = panels = Panels(self, lambda: self.table and self.table.intercept("click"))
-        self.status, self.clock, self.note = panels.status, panels.clock, panels.note
-        self.buttons = panels.buttons
+        self.strength.set(strength if strength in STRENGTHS else DEFAULT_STRENGTH)
         self.protocol("WM_DELETE_WINDOW", self.close)
 
     @property
@@ -61,11 +52,15 @@ class App(tk.Tk):
         return value if isinstance(value, type(default)) else default
 
     def complain(self, error: BaseException) -> None:
-        self.note.set(wording.capital(error))
+        super().complain(error)
         if self.table is None:
             self.status.set("Choose a game from the New menu")
         else:
             self.table.show_status()
+
+    def uncover(self) -> None:
+        if self.table is not None:
+            self.table.intercept("click")
 
     # Starting games
 
@@ -129,7 +124,6 @@ class App(tk.Tk):
         self.deal(lambda: gridkit.create(game.name, **options), self.begin)
 
     def again(self) -> None:
-        """Start another game like the present one."""
         self._again()
 
     def deal(self, make: Callable[[], Any], then: Callable[[Any], object]) -> None:

@@ -10,10 +10,10 @@ from gridkit import Position
 from gridkit.draw import Drawing, Figure
 
 from ..hints import Advice
+from .buttons import Control
 from .canvas import BoardCanvas, View
-from .panels import Control
 
-AMBER, GREEN, FAINT, BLUE = 0xFFB300, 0x12A150, 0xB3BAC9, 0x2456B3
+AMBER, FAINT, BLUE = 0xFFB300, 0xB3BAC9, 0x2456B3
 ON_TOP = 100
 ARROWS = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
 ENTER = "return", "enter", " "
@@ -111,8 +111,6 @@ class BoardView(BoardCanvas):
 
     def _hinted(self, advice: Advice) -> Iterator[Figure]:
         yield from self.drawing.highlights(advice.highlights, advice.links, advice.marks)
-        if advice.edge is not None:
-            yield Figure("line", ON_TOP, self.drawing.edge(*advice.edge), stroke=GREEN, width=0.08)
 
     def _targets(self) -> Iterator[Figure]:
         """Mark the cells that can be clicked, unless nearly every cell of their kind can be."""

@@ -52,6 +52,8 @@ class Menus(tk.Menu):
         self.item(game, "Redo", self.at_table(Table.redo), "y")
         self.item(game, "Hint", self.at_table(Table.hint), "h")
         self.item(game, "Pause", self.at_table(Table.pause), "p")
+        self.item(game, "Resign\N{HORIZONTAL ELLIPSIS}", self.at_table(Table.resign))
+        self.item(game, "Rules", self.at_table(Table.show_rules), "r")
         game.add_separator()
         game.add_checkbutton(
             label="Against the computer", variable=app.against_computer, command=self._reseat

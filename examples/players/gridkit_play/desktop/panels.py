@@ -1,16 +1,12 @@
 """The window's widgets around the board."""
 
-import functools
 import tkinter as tk
 from collections.abc import Callable
 from tkinter import ttk
 
+from .buttons import ButtonRows
 from .canvas import INK, PAPER
 
-Control = tuple[str, Callable[[], object] | None]
-"""A button's label, and what it does; `None` greys it out."""
-
-MOST_BUTTONS, GAP = 30, 6
 NOTE_LINES = 3, 12  # The fewest and the most.
 
 
@@ -33,16 +29,18 @@ class Panels:
         )
         top = ttk.Frame(window, padding=(16, 12, 16, 0))
         top.pack(fill="x")
-        ttk.Label(top, textvariable=self.facts, foreground="#4a5368").pack(side="bottom", fill="x")
+        facts = ttk.Label(top, textvariable=self.facts, foreground="#4a5368")
+        facts.pack(side="bottom", fill="x")
         ttk.Label(top, textvariable=self.clock, font=("Arial", 14)).pack(side="right")
-        ttk.Label(top, textvariable=self.status, font=("Arial", 14, "bold")).pack(side="left")
+        status = ttk.Label(top, textvariable=self.status, font=("Arial", 14, "bold"))
+        status.pack(side="left", fill="x", expand=True)
+        for label in (facts, status):
+            label.bind("<Configure>", lambda event: event.widget.configure(wraplength=event.width))
 
         bottom = ttk.Frame(window, padding=(16, 6, 16, 8))
         bottom.pack(side="bottom", fill="x")
-        self.buttons = ttk.Frame(bottom)
+        self.buttons = ButtonRows(bottom)
         self.buttons.pack(fill="x")
-        self.buttons.bind("<Configure>", self._arrange_buttons)
-        self._overflow = tk.Menu(window, tearoff=False, background="white")
         self._note = tk.Text(
             bottom,
             height=NOTE_LINES[0],
@@ -84,37 +82,3 @@ class Panels:
             self.curtain.configure(text=text)
             self.curtain.place(in_=board, relwidth=1, relheight=1)
             self.curtain.lift()
-
-    def show_buttons(self, controls: list[Control]) -> None:
-        """If there are too many, the last button opens a menu of the others."""
-        if len(controls) > MOST_BUTTONS:
-            more = functools.partial(self._show_overflow, controls[MOST_BUTTONS - 1 :])
-            controls = [*controls[: MOST_BUTTONS - 1], ("More\N{HORIZONTAL ELLIPSIS}", more)]
-        buttons = self.buttons.winfo_children()
-        for surplus in buttons[len(controls) :]:
-            surplus.destroy()
-        buttons += [ttk.Button(self.buttons, takefocus=False) for _ in controls[len(buttons) :]]
-        for button, (label, action) in zip(buttons, controls, strict=False):
-            state = "normal" if action else "disabled"
-            button.configure({"text": label, "command": action or "", "state": state})
-        self._arrange_buttons()
-
-    def _arrange_buttons(self, *_: object) -> None:
-        """Like words: as many to a row as fit."""
-        x = y = height = 0
-        for button in self.buttons.winfo_children():
-            assert isinstance(button, ttk.Button)
-            width, height = button.winfo_reqwidth(), button.winfo_reqheight() + GAP
-            if x > 0 and x + width > self.buttons.winfo_width() > 1:
-                x, y = 0, y + height
-            button.place(x=x, y=y)
-            x += width + GAP
-        self.buttons.configure(height=y + height)
-
-    def _show_overflow(self, controls: list[Control]) -> None:
-        self._overflow.delete(0, "end")
-        offered = [(label, action) for label, action in controls if action]
-        for number, (label, action) in enumerate(offered, 1):
-            is_first = number > 1 and number % MOST_BUTTONS == 1
-            self._overflow.add_command(label=label, command=action, columnbreak=is_first)
-        self._overflow.tk_popup(*self.buttons.winfo_pointerxy())

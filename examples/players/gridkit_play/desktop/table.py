@@ -2,22 +2,22 @@
 
 import functools
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from tkinter import messagebox
+from typing import Any
 
 import gridkit
 
-from .. import hints
+from .. import hints, warming
 from . import opponent, wording
 from .board_view import ENTER, BoardView
-from .panels import Control
+from .buttons import Control
+from .rules_window import show_rules
 from .shelf import Sitting
-
-if TYPE_CHECKING:
-    from .app import App
+from .window import Window
 
 
 class Table:
-    def __init__(self, app: "App", sitting: Sitting) -> None:
+    def __init__(self, app: Window, sitting: Sitting) -> None:
         self.app, self.sitting, self.game = app, sitting, sitting.game
         rules = self.game.rules
         self._has_private_views = isinstance(rules, gridkit.SecretRules)
@@ -38,7 +38,7 @@ class Table:
         self.app.hinting.cancel()
         self.game.pause()
         self.app.panels.cover(self.board, None)
-        self.app.panels.show_buttons([])
+        self.app.buttons.show([])
         self.board.destroy()
 
     # Who plays, and who sees
@@ -70,6 +70,8 @@ class Table:
         if person != self.sitting.person and self.game.can_undo:
             self.game.mark_assisted()  # The person has played, or seen, another side.
         self.sitting.person = person
+        if person is not None:
+            warming.warm_up_soon(self.game)
         self._turn_to_seat()
         self.carry_on()
 
@@ -138,6 +140,19 @@ class Table:
         if self.game.history[-1:] == (move,):
             self.game.undo()
 
+    def resign(self) -> None:
+        """For the person who plays the computer, or else for the player to move."""
+        player = self.sitting.person or self.game.player
+        if player is None or self.game.is_over or self._is_hidden:
+            return
+        question = f"Resign for {player}?" if self.is_shared else "Resign this game?"
+        confirmed = messagebox.askokcancel("gridkit", question, default="cancel", parent=self.app)
+        if confirmed and not self.game.is_over:  # The computer may have moved meanwhile.
+            self.game.resign(player)
+
+    def show_rules(self) -> None:
+        show_rules(self.app, self.game)
+
     def undo(self) -> None:
         """Against the computer, go back to the person's turn."""
         while not self._is_hidden and self.game.can_undo:
@@ -188,8 +203,7 @@ class Table:
             self._advise(self._steps)
         else:
             self.say("Looking for a hint\N{HORIZONTAL ELLIPSIS}")
-            think = functools.partial(opponent.think, strength=opponent.DEFAULT_STRENGTH)
-            work = functools.partial(hints.advice, self.game.copy(), think)
+            work = functools.partial(hints.advice, self.game.copy())
             self.app.hinting.start(work, self._advise)
 
     def _advise(self, steps: list[hints.Advice]) -> None:
@@ -233,4 +247,4 @@ class Table:
             controls = []
         elif self.must_hand_over:
             controls = [(f"Hide, and pass to {game.player}", self.hand_over)]
-        self.app.panels.show_buttons(own + controls)
+        self.app.buttons.show(own + controls)

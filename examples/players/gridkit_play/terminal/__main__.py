@@ -1,51 +1,27 @@
-"""Play any installed game in a terminal: `python -m examples.terminal connect-four`."""
+"""Play any installed game in a terminal: `gridkit-play connect-four`."""
 
 import argparse
 import contextlib
-import json
 import os
 import sys
-from typing import Any
 
 import gridkit
 from gridkit.agents import MonteCarloAgent
 
+from .. import choosing, warming
 from .table import Table, printable, say
 
-
-def option(text: str) -> tuple[str, str]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"write it as NAME=VALUE, not {text!r}")
-    return name, value
+LEAST_SECONDS_TO_WARM_UP = 0.2
 
 
-def option_value(text: str, declared: gridkit.Option | None) -> Any:
-    """`9` is a number and `hard` is text. A long run of digits is a puzzle, and so text too."""
-    if (declared and isinstance(declared.default, str)) or (text.isdigit() and len(text) > 15):
-        return text
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text
-
-
-def arguments() -> argparse.Namespace:
+def arguments(argv: list[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
-        prog="python -m examples.terminal", description="Play gridkit's games in a terminal."
+        prog="gridkit-play",
+        description="Play gridkit's games in a terminal.",
+        epilog="--window opens a window instead, and --serve serves a web page."
+        " Add --help to either for its flags.",
     )
-    parser.add_argument("game", nargs="?", help="leave it out to choose from a list")
-    parser.add_argument("preset", nargs="?")
-    parser.add_argument(
-        "-o", "--option", type=option, action="append", default=[], metavar="NAME=VALUE"
-    )
-    parser.add_argument("--seed", type=int, help="for the deal and the computer")
-    parser.add_argument("--load", metavar="FILE", help="carry on with a saved game")
-    seats = parser.add_mutually_exclusive_group()
-    seats.add_argument(
-        "--side", action="append", help="a player whom a person plays; by default the first"
-    )
-    seats.add_argument("--no-computer", action="store_true", help="people play every side")
+    choosing.add_arguments(parser)
     parser.add_argument("--seconds", type=float, default=1.0, help="the computer's time for a move")
     parser.add_argument(
         "--color",
@@ -54,10 +30,7 @@ def arguments() -> argparse.Namespace:
         and not os.environ.get("NO_COLOR")
         and os.environ.get("TERM") != "dumb",
     )
-    parsed = parser.parse_args()
-    if parsed.load and (parsed.game or parsed.option):
-        parser.error("a saved game has its own name and options")
-    return parsed
+    return choosing.parse(parser, argv)
 
 
 def ask_for_game() -> tuple[str, str | None]:
@@ -74,27 +47,21 @@ def ask_for_game() -> tuple[str, str | None]:
             return name, preset.strip() or None
 
 
-def chosen_game(args: argparse.Namespace) -> gridkit.Game[Any, Any]:
-    if args.load:
-        return gridkit.load(args.load)
-    game, preset = (args.game, args.preset) if args.game else ask_for_game()
-    info = gridkit.default_registry.load(game)
-    options = {name: option_value(text, info.options.get(name)) for name, text in args.option}
-    return gridkit.Game(info.configure(preset, **options), seed=args.seed, name=info.name)
-
-
-def main() -> None:
-    args = arguments()
+def main(argv: list[str] | None = None) -> None:
+    args = arguments(argv)
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401 - where it exists, it gives `input` editing and a history.
     sys.stdout.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
-        game = chosen_game(args)
-        by_name = {player.casefold(): player for player in game.players}
-        sides = [by_name.get(side.casefold(), side) for side in args.side or game.players[:1]]
+        if not (args.game or args.load):
+            args.game, args.preset = ask_for_game()
+        game = choosing.chosen_game(args)
+        people = choosing.chosen_sides(args, game)
         computer = MonteCarloAgent(seconds=args.seconds, seed=args.seed)
-        Table(game, game.players if args.no_computer else sides, computer, args.color).run()
-    except (gridkit.GridkitError, OSError) as error:
+        if set(game.players) - set(people) and args.seconds >= LEAST_SECONDS_TO_WARM_UP:
+            warming.warm_up_soon(game)
+        Table(game, people, computer, args.color).run()
+    except (gridkit.GridkitError, ImportError, OSError) as error:
         sys.exit(printable(f"gridkit: {error}"))
     except (EOFError, KeyboardInterrupt):
         print()

@@ -12,7 +12,7 @@ from gridkit.agents import Agent, RandomAgent
 from .. import hints
 
 CLEAR = "\x1b[H\x1b[2J\x1b[3J"  # The screen, and what has scrolled off it.
-COMMANDS = "Commands: moves, hint, undo, save FILE, help, quit."
+COMMANDS = "Commands: moves, hint, undo, resign, rules, save FILE, help, quit."
 MOST_MOVES_LISTED = 120
 
 
@@ -101,6 +101,13 @@ class Table:
                     case "help" | "?":
                         say(f"{view.layout.help} {examples(moves)}".strip())
                         say(COMMANDS)
+                    case "rules":
+                        for paragraph in (view.layout.rules or view.layout.help).split("\n\n"):
+                            say(" ".join(paragraph.split()) or "This game states no rules.")
+                            print()
+                    case "resign":
+                        self.game.resign(player)
+                        return True
                     case "moves":
                         self.list_moves(moves, rest.strip())
                     case "hint":
@@ -113,7 +120,7 @@ class Table:
                     case _ if line:
                         self.play(line)
                         return True
-            except (gridkit.GridkitError, OSError) as error:
+            except (gridkit.GridkitError, ImportError, OSError) as error:
                 say(str(error))
 
     def play(self, move: Any) -> None:
@@ -129,8 +136,7 @@ class Table:
 
     def hint(self, view: gridkit.View[Any, Any]) -> None:
         """Each call shows the next step of a hint."""
-        self.game.mark_assisted()
-        step, *self.steps = self.steps or hints.advice(self.game, self.best_move)
+        step, *self.steps = self.steps or hints.advice(self.game)
         if step.highlights:
             print(self.picture(view, step))
         say(step.text + " Type hint for the next step." * bool(self.steps))
