@@ -23,6 +23,7 @@ from gridkit._jit.calls_kernel import (
     score,
 )
 from gridkit._jit.decorators import inline, jit
+from gridkit._jit.keys_kernel import blank_program, copy
 
 NODE = np.dtype(
     [
@@ -59,12 +60,6 @@ _MOST_PROBED = 1 << 24  # Words copied to try every move of one position.
 
 
 @inline
-def _copy(source: Any, target: Any) -> None:
-    for i in range(len(source)):
-        target[np.uint64(i)] = source[np.uint64(i)]
-
-
-@inline
 def _hash(state: Any) -> Any:
     key = np.uint64(0)
     for word in state:
@@ -90,7 +85,7 @@ def _has_a_win(program: Any, search: Any, states: Any, out: Any, count: int, ran
     search.fuel -= count * (1 + len(state) // 64)
     for i in range(count):
         drawn = random[0]
-        _copy(state, spare)
+        copy(state, spare)
         play(program, spare, out[i], random)
         if is_over(spare) and random[0] == drawn and result(spare, mover(state)) == 1:
             out[0] = out[i]
@@ -246,7 +241,7 @@ def _simulate(
     search.fuel = fuel
     while search.fuel > 0 and root.visits < simulations and not root.best:
         if not search.depth:
-            _copy(states[0], state)
+            copy(states[0], state)
             search.depth = _descend(program, search, nodes, path, states, out, random)
             search.moves_left = search.cut
             search.fuel -= search.depth + len(state) // 64
@@ -267,3 +262,10 @@ def _simulate(
 
 
 simulate = jit(_simulate, _nrt=False)  # It allocates nothing, so it needs no reference counts.
+
+
+def warm_up() -> None:
+    """Compile the kernel, by a call with no fuel."""
+    tables = np.zeros(1, SEARCH), np.zeros(1, NODE), np.zeros(1, STEP)
+    rooms = np.zeros((3, 1), np.int64), np.zeros(1, np.int64), np.zeros(1, np.uint64)
+    simulate(blank_program(), *tables, *rooms, 0, 0)

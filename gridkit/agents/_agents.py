@@ -1,29 +1,31 @@
 """The random and Monte Carlo agents. No agent changes the game that it is shown."""
 
+import math
 import sys
 import time
 from typing import TYPE_CHECKING, Any, Protocol
 
-from gridkit._arrays import backend as _backend
-from gridkit._arrays.native import native_of
+from gridkit._arrays.native import native_of, own_search
+from gridkit._backend.policy import seconds_left
 from gridkit._engine.game import Game
-from gridkit._rules.rules import Rules, Search
+from gridkit._rules.rules import Search
+from gridkit._search.limits import WORTH_SECONDS, check_function, checked_seconds, slices
+from gridkit._search.positions import blaming_the_rules, guess, legal_moves
+from gridkit._search.state_position import is_plain_array_game
 from gridkit._values.diff import MoveT
 from gridkit._values.errors import OptionsError
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.agents._analysis import Analysis
-from gridkit.agents._limits import check_function, checked_seconds, slices
-from gridkit.agents._positions import Evaluate, blaming_the_rules, guess, legal_moves
-from gridkit.agents._state_position import is_plain_array_game
+from gridkit.agents._evaluating import Evaluate
 from gridkit.agents._tree_search import TreeSearch
 from gridkit.bulk import Backend, use_compiled
 
 if TYPE_CHECKING:
     from gridkit.agents._compiled_search import CompiledSearch
 
-# Once an agent has been asked for this much in all, loading compiled kernels pays.
-_WORTH_SIMULATIONS, _WORTH_SECONDS = 10_000, 1.0
+# Once an agent has been asked for this many simulations in all, loading compiled kernels pays.
+_WORTH_SIMULATIONS = 10_000
 # Or fewer simulations on a larger board. A rollout in Python takes time as the square of the cells.
 _WORTH_CELLS = 500_000
 
@@ -59,7 +61,7 @@ class MonteCarloAgent:
 
     Args:
         simulations: The most for a move; 1000 if neither limit is given.
-        seconds: The most time for a move, besides loading compiled kernels once.
+        seconds: The most time for a move. One move may take longer, to load cached kernels.
         seed: By default a fresh one.
         backend: "auto" turns to a compiled search once the work asked for is worth it.
         rollout_moves: Cuts each rollout after so many moves. By default games are played out.
@@ -117,13 +119,15 @@ class MonteCarloAgent:
         start, imagined = time.monotonic(), guess(game, self._random)
         if len(moves := game.legal_moves()) == 1:
             return moves[0]
-        seconds, backend = self._seconds - (time.monotonic() - start), self._next_backend(game)
-        if backend != "python" and self._cut is None:
-            own: Search[MoveT] | None = imagined.rules.compiled_search(imagined.turn)
+        seconds, job = self._seconds - (time.monotonic() - start), self._next_job(game)
+        if self._cut is None:
+            began = time.monotonic()
+            own: Search[MoveT] | None = own_search(imagined.rules, imagined.turn, **job)
+            seconds = seconds_left(seconds, began)
             if own is not None:
                 self._run(own, seconds)
                 return own.best()
-        move: MoveT = self._search(imagined, seconds, backend).best(game)
+        move: MoveT = self._search(imagined, seconds, job).best(game)
         return move
 
     def analyze(self, game: Game[Any, MoveT]) -> Analysis[MoveT]:
@@ -132,28 +136,29 @@ class MonteCarloAgent:
         It uses the general search, even where `choose` uses a game's own `compiled_search`.
         """
         start, imagined = time.monotonic(), guess(game, self._random)
-        seconds, backend = self._seconds - (time.monotonic() - start), self._next_backend(game)
-        return self._search(imagined, seconds, backend).analysis(game.legal_moves())
+        seconds, job = self._seconds - (time.monotonic() - start), self._next_job(game)
+        return self._search(imagined, seconds, job).analysis(game.legal_moves())
 
     def _search(
-        self, game: Game[Any, Any], seconds: float, backend: Backend
+        self, game: Game[Any, Any], seconds: float, job: dict[str, Any]
     ) -> "TreeSearch | CompiledSearch":
-        simulations, native = self._simulations or sys.maxsize, None
-        if backend != "python" and is_plain_array_game(game):
-            native = native_of(game.rules, game.turn, backend)
+        simulations, native, began = self._simulations or sys.maxsize, None, time.monotonic()
+        if is_plain_array_game(game):
+            native = native_of(game.rules, game.turn, kernel="search_kernel", **job)
+        seconds = seconds_left(seconds, began)
         if native is None:
             if self._backend == "compiled":
                 raise OptionsError(
                     f'{game.name} has no compiled search with these options; use "auto"'
                 )
-            with blaming_the_rules(game, self._evaluate):
+            with blaming_the_rules(game):
                 search = TreeSearch(game, time.monotonic() + seconds, self._cut, self._evaluate)
                 search.run(simulations)
             return search
         from gridkit.agents._compiled_search import CompiledSearch
 
         compiled = CompiledSearch(game, native, self._cut)
-        with blaming_the_rules(game, None):
+        with blaming_the_rules(game):
             compiled.run(simulations, seconds)
         return compiled
 
@@ -164,18 +169,17 @@ class MonteCarloAgent:
             if (left := left - count) <= 0:
                 return
 
-    def _next_backend(self, game: Game[Any, Any]) -> Backend:
-        """Count a move, and choose its back end. Only a game that can use Numba loads it."""
+    def _next_job(self, game: Game[Any, Any]) -> dict[str, Any]:
+        """Count a move, and describe its search to the policy that chooses a back end."""
         self._moves += 1
-        backend, has_arrays = self._backend, is_plain_array_game(game)
-        if backend == "auto":
-            if not has_arrays and type(game.rules).compiled_search is Rules.compiled_search:
-                return "python"
-            backend = _backend.chosen if has_arrays else "auto"
-        if self._simulations is not None:  # Not by what is loaded, or a seed would not repeat.
+        if self._simulations is not None:
             asked, cells = self._moves * self._simulations, game.board.rows * game.board.cols
             worthwhile = asked >= min(_WORTH_SIMULATIONS, _WORTH_CELLS / cells**2)
         else:
-            worthwhile = self._moves * self._seconds >= _WORTH_SECONDS or "numba" in sys.modules
-        is_compiled = self._evaluate is None and use_compiled(backend, worthwhile=worthwhile)
-        return "compiled" if is_compiled else "python"
+            worthwhile = self._moves * self._seconds >= WORTH_SECONDS
+        return {
+            "backend": self._backend if self._evaluate is None else "python",
+            "worthwhile": worthwhile,
+            "seconds": None if math.isinf(self._seconds) else self._seconds,
+            "repeatable": self._simulations is not None,
+        }

@@ -8,23 +8,22 @@ from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import (
+    BarePosition,
+    bare_position,
+    random_state,
+    restart_round,
+    sealed_moves,
+)
 from gridkit._rules.secrets import SimultaneousRules
+from gridkit._search.limits import check_function, checked_seconds
+from gridkit._search.positions import blaming_the_rules, guess, is_scored, legal_moves, stuck
 from gridkit._values.diff import MoveT
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.agents._analysis import Analysis
-from gridkit.agents._limits import check_function, checked_seconds
-from gridkit.agents._positions import (
-    Evaluate,
-    GamePosition,
-    Steppable,
-    as_returns,
-    blaming_the_rules,
-    guess,
-    is_scored,
-    move_first,
-    stuck,
-)
+from gridkit.agents._compiling import Workload
+from gridkit.agents._evaluating import Evaluate, as_returns, evaluated
 
 _DEEPEST = 200  # Each ply takes two frames of Python's stack.
 _TABLE_CELLS = 8_000_000  # Keys hold boards. The table starts afresh at about this many cells.
@@ -32,6 +31,7 @@ _TABLE_CELLS = 8_000_000  # Keys hold boards. The table starts afresh at about t
 # A value is a pair. A win or a loss is (its return, -plies or +plies from the position), which puts
 # it beyond all estimates and prefers quick wins. Anything else is (0, the estimate).
 _Value = tuple[float, float]
+_Position = BarePosition[Any, Any]
 _WORST, _BEST = (-math.inf, 0.0), (math.inf, 0.0)
 
 
@@ -77,11 +77,11 @@ class AlphaBetaAgent:
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, as an agent made with this seed."""
-        self._random = Random(seed)
+        self._random, self._workload = Random(seed), Workload(self._seconds)
 
     def choose(self, game: Game[Any, MoveT]) -> MoveT:
         """The best move. Raises `IllegalMoveError` if the game is over."""
-        if len(moves := game.legal_moves()) == 1:
+        if len(moves := legal_moves(game)) == 1:
             return moves[0]
         move: MoveT = self._search(game).line[0]
         return move
@@ -102,10 +102,12 @@ class AlphaBetaAgent:
         )
 
     def _search(self, game: Game[Any, Any]) -> "_Search":
-        deadline = time.monotonic() + self._seconds
+        legal_moves(game)
+        deadline = self._workload.deadline([game])
         search = _Search(guess(game, self._random), self._evaluate, deadline)
-        with blaming_the_rules(game, self._evaluate), contextlib.suppress(_OutOfTimeError):
+        with blaming_the_rules(game), contextlib.suppress(_OutOfTimeError):
             search.deepen(list(game.legal_moves()), self._depth, Random(self._random.below(2**64)))
+        self._workload.finish()
         return search
 
 
@@ -123,9 +125,9 @@ class _Entry(NamedTuple):
 
 class _Search:
     def __init__(self, game: Game[Any, Any], evaluate: Evaluate | None, deadline: float) -> None:
-        self._root: Steppable = game._position if evaluate is None else GamePosition(game)
+        self._game, self._root = game, bare_position(game)
         self._seat, self._evaluate, self._deadline = game.turn.player, evaluate, deadline
-        self._is_scored, self._undrawn = is_scored(game), game.turn.random._state
+        self._is_scored, self._undrawn = is_scored(game), random_state(game.turn.random)
         self._rounds = game.rules if isinstance(game.rules, SimultaneousRules) else None
         self._table: dict[Hashable, _Entry] = {}
         self._capacity = _TABLE_CELLS // (game.board.rows * game.board.cols + 50)
@@ -160,7 +162,7 @@ class _Search:
             yield moves[i]
 
     def _after(
-        self, position: Steppable, move: Any, depth: int, alpha: _Value, beta: _Value
+        self, position: _Position, move: Any, depth: int, alpha: _Value, beta: _Value
     ) -> tuple[_Value, tuple[Any, ...]]:
         """The value of a move for the searching player, looking `depth` further, and its line."""
         if time.monotonic() > self._deadline:
@@ -169,23 +171,23 @@ class _Search:
         position = position.copy()
         position.advance(move)
         turn = position.turn
-        if turn.random._state != self._undrawn:
+        if random_state(turn.random) != self._undrawn:
             self.is_sure = False
         if position.outcome is not None:
             result = position.returns()[self._seat]
             return (0.0, result) if self._is_scored else _later((result, 0.0), 1), (move,)
-        if depth <= 0 and not turn._sealed:
+        if depth <= 0 and not sealed_moves(turn):
             self._estimates += 1
             return (0.0, self._estimate(position)), (move,)
-        if self._rounds and not turn._sealed and self._seat in self._rounds.movers(turn):
-            move_first(position, self._seat)
+        if self._rounds and not sealed_moves(turn) and self._seat in self._rounds.movers(turn):
+            restart_round(position, self._seat)
         value, line = self._best(position, depth, _later(alpha, -1), _later(beta, -1))
         return _later(value, 1), (move, *line)
 
     def _best(
-        self, position: Steppable, depth: int, alpha: _Value, beta: _Value
+        self, position: _Position, depth: int, alpha: _Value, beta: _Value
     ) -> tuple[_Value, tuple[Any, ...]]:
-        key = position.key(), position.turn.random._state
+        key = position.key(), random_state(position.turn.random)
         moves = sorted(
             position.legal_moves() or stuck(), key=self._cutoffs.__getitem__, reverse=True
         )
@@ -217,9 +219,9 @@ class _Search:
         )
         return best, line
 
-    def _estimate(self, position: Steppable) -> float:
-        if self._evaluate is not None and isinstance(position, GamePosition):
-            return as_returns(self._evaluate(position.game), position.game)[self._seat]
+    def _estimate(self, position: _Position) -> float:
+        if self._evaluate is not None:
+            return as_returns(*evaluated(self._evaluate, position, self._game))[self._seat]
         return float(position.turn.score) if self._is_scored else 0.0
 
 

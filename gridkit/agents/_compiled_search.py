@@ -8,9 +8,9 @@ import numpy as np
 from gridkit._arrays.native import Native
 from gridkit._engine.game import Game
 from gridkit._jit.search_kernel import NODE, SEARCH, STEP, simulate
+from gridkit._search.limits import slices
+from gridkit._search.positions import is_scored
 from gridkit.agents._analysis import Analysis, Candidate, best_of, summarize
-from gridkit.agents._limits import slices
-from gridkit.agents._positions import is_scored
 from gridkit.agents._tree_search import ENDLESS_ROLLOUT, EXPLORATION, longest_rollout
 
 _MOST_NODES = (64 << 20) // NODE.itemsize
@@ -36,7 +36,6 @@ class CompiledSearch:
         self._states[0] = native.pack(game.turn)
         self._out = np.empty(native.most_actions, np.int64)
         self._random = np.array([game.turn.random.below(2**64)], np.uint64)
-        self._simulate(0, 0)  # Loads the kernel before anyone starts a clock.
 
     def run(self, simulations: int, seconds: float) -> None:
         """Search until the root has so many visits or is solved, or until the time is up."""

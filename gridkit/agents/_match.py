@@ -8,14 +8,15 @@ from concurrent.futures import Executor
 from typing import Any, NamedTuple
 
 from gridkit._engine.game import Game
-from gridkit._registry.registry import Registry, default_registry
+from gridkit._engine.internal import frame_of, random_state
+from gridkit._registry.registry import AnyRules, Registry, game_info
 from gridkit._rules.rules import Rules
+from gridkit._search.positions import is_scored
 from gridkit._values.errors import GridkitError, OptionsError
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.agents._agents import Agent
 from gridkit.agents._copies import Copier, is_large
-from gridkit.agents._positions import is_scored
 from gridkit.agents._results import GameRecord, MatchResult
 from gridkit.bulk import map_chunks
 
@@ -23,7 +24,7 @@ _OPENING_TRIES = 100
 
 
 def play_games(
-    name: str,
+    name: AnyRules,
     agents: Sequence[Agent],
     *,
     games: int = 100,
@@ -37,6 +38,8 @@ def play_games(
 ) -> Iterator[GameRecord]:
     """Stream the games of a match, in order. The records are the same on any executor.
 
+    `name` is a game's name, rules class or rules object.
+
     The agents, one for each player, move round one seat each game, and each deal is played from
     every seat. A deal begins with `opening_moves` random moves, so that deterministic agents play
     different games. `executor` and `progress` are as for `gridkit.bulk.map_chunks`.
@@ -46,12 +49,13 @@ def play_games(
     """
     match = Match.checked(name, agents, options, max_moves, opening_moves, registry)
     if len(agents) != (seats := len(match.rules.players)):
-        raise OptionsError(f"{name} needs {seats} agents, each with a choose(game)")
+        raise OptionsError(f"{match.name} needs {seats} agents, each with a choose(game)")
     games = as_integer(games, "games", low=1)
-    return match.play(fixtures(Random(seed), games, range(seats)), games, executor, progress)
+    results = match.play(fixtures(Random(seed), games, range(seats)), games, executor, progress)
+    return (played.record for played in results)
 
 
-def play_match(name: str, agents: Sequence[Agent], **arguments: Any) -> MatchResult:
+def play_match(name: AnyRules, agents: Sequence[Agent], **arguments: Any) -> MatchResult:
     """The result of `play_games`, which takes the same arguments.
 
     Examples:
@@ -81,6 +85,13 @@ def fixtures(random: Random, games: int, entrants: Sequence[int]) -> Iterator[Fi
         yield Fixture(deal, entrants, number % seats, [random.below(2**53) for _ in entrants])
 
 
+class Played(NamedTuple):
+    record: GameRecord
+    is_finished: bool
+    choices: int
+    """The legal moves that the agents had in all, if the match counts them."""
+
+
 class Match(NamedTuple):
     """All that a worker needs to play fixtures."""
 
@@ -89,17 +100,21 @@ class Match(NamedTuple):
     agents: tuple[Agent, ...]
     max_moves: int
     opening_moves: int
+    start: Game[Any, Any] | None = None
+    """A position to play on from, in place of new deals."""
+    counts_choices: bool = False
 
     @staticmethod
     def checked(
-        name: str,
+        game: AnyRules,
         agents: Iterable[Agent],
         options: Mapping[str, Any] | None,
         max_moves: int,
         opening_moves: int,
         registry: Registry | None,
     ) -> "Match":
-        rules = (registry or default_registry).load(name).configure(**(options or {}))
+        info = game_info(game, registry)
+        rules, name = info.configure(**(options or {})), info.name
         agents = tuple(agents)
         if not all(hasattr(agent, "choose") and not isinstance(agent, type) for agent in agents):
             raise OptionsError(
@@ -115,7 +130,7 @@ class Match(NamedTuple):
         count: int,
         executor: Executor | None,
         progress: Callable[[int], object] | None,
-    ) -> Iterator[GameRecord]:
+    ) -> Iterator[Played]:
         size = min(max(count // 32, 1), 100)
         if executor is None:
             work = functools.partial(self._play_chunk, copiers=list(map(Copier, self.agents)))
@@ -125,12 +140,12 @@ class Match(NamedTuple):
                 size = max(size, math.ceil(count / (2 * (os.cpu_count() or 1))))
         return map_chunks(work, fixtures, chunk_size=size, executor=executor, progress=progress)
 
-    def _play_chunk(self, chunk: list[Fixture], copiers: Sequence[Copier] = ()) -> list[GameRecord]:
+    def _play_chunk(self, chunk: list[Fixture], copiers: Sequence[Copier] = ()) -> list[Played]:
         copiers = copiers or list(map(Copier, self.agents))
         return [self._play(each, [copiers[i]() for i in each.entrants]) for each in chunk]
 
-    def _play(self, fixture: Fixture, agents: list[Any]) -> GameRecord:
-        game = self._open(fixture.deal)
+    def _play(self, fixture: Fixture, agents: list[Any]) -> Played:
+        game, choices = self._open(fixture.deal), 0
         players = game.players[fixture.seat :] + game.players[: fixture.seat]
         for agent, seed in zip(agents, fixture.seeds, strict=True):
             if hasattr(agent, "reseed"):
@@ -139,9 +154,10 @@ class Match(NamedTuple):
         for _ in range(self.max_moves - self.opening_moves):
             if game.is_over:
                 break
-            agent, frame = seated[game.player], game._frame
+            agent, frame = seated[game.player], frame_of(game)
+            choices += len(game.legal_moves()) if self.counts_choices else 0
             move = agent.choose(game)
-            if game._frame is not frame:
+            if frame_of(game) is not frame:
                 raise GridkitError(
                     f"{type(agent).__name__}.choose changed the game; it must only return a move,"
                     " and try moves on game.imagine()"
@@ -149,7 +165,7 @@ class Match(NamedTuple):
             game.play(move)
         outcome, stopped = game.outcome, float(game.score or 0) if is_scored(game) else 0.0
         returns = game.returns() if outcome else dict.fromkeys(players, stopped)
-        return GameRecord(
+        record = GameRecord(
             fixture.deal,
             players,
             tuple(map(str, game.history)),
@@ -157,14 +173,18 @@ class Match(NamedTuple):
             outcome is None or outcome.is_draw,
             game.score,
             returns=tuple(returns[player] for player in players),
-            used_seed=game.turn.random._state != fixture.deal or game.rules != self.rules,
+            used_seed=random_state(game.turn.random) != fixture.deal or game.rules != self.rules,
         )
+        return Played(record, outcome is not None, choices)
 
     def _open(self, deal: int) -> Game[Any, Any]:
         """A new game after a random opening that does not end it."""
         random = Random(Random(deal).below(2**64))  # Not the game's own stream of numbers.
         for _ in range(_OPENING_TRIES):
-            game = Game(self.rules, seed=deal, name=self.name)
+            if self.start is None:
+                game = Game(self.rules, seed=deal, name=self.name)
+            else:
+                game = self.start.imagine(deal)
             for _ in range(self.opening_moves):
                 if not game.is_over:
                     game.play(random.choice(game.legal_moves()))

@@ -4,16 +4,19 @@ import math
 import sys
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import bare_position, frame_of, game_at
+from gridkit._search.limits import check_function, checked_seconds, is_number
+from gridkit._search.positions import blaming_the_rules, guess, legal_moves
 from gridkit._values.diff import MoveT
 from gridkit._values.errors import OptionsError, quote
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.agents._analysis import Analysis
-from gridkit.agents._limits import check_function, checked_seconds, is_number
-from gridkit.agents._positions import GamePosition, as_estimate, guess
+from gridkit.agents._compiling import Workload
+from gridkit.agents._evaluating import as_estimate
 from gridkit.agents._tree import Node, Tree
 
 Evaluator = Callable[[list[Game[Any, Any]]], Iterable[tuple[Any, Any]]]
@@ -68,7 +71,7 @@ class PUCTAgent:
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, as an agent made with this seed."""
-        self._random = Random(seed)
+        self._random, self._workload = Random(seed), Workload(self._seconds)
 
     def choose(self, game: Game[Any, MoveT]) -> MoveT:
         """The best move. Raises `IllegalMoveError` if the game is over."""
@@ -89,23 +92,29 @@ class PUCTAgent:
         return [tree.analysis(game.legal_moves()) for tree, game in pairs]
 
     def _search(self, games: list[Game[Any, Any]]) -> "list[_Guided]":
-        deadline = time.monotonic() + self._seconds
-        trees = [_Guided(guess(game, self._random), self._exploration, deadline) for game in games]
-        roots: Any = [(tree, tree.root.position) for tree in trees if not tree.root.proof]
+        for game in games:
+            legal_moves(game)
+        deadline, trees = self._workload.deadline(games), []
+        for game in games:
+            imagined = guess(game, self._random)
+            with blaming_the_rules(game):
+                trees.append(_Guided(imagined, self._exploration, deadline))
+        roots = [(tree, tree.game) for tree in trees if not tree.root.proof]
         for (tree, root), (priors, value) in zip(roots, self._evaluate(roots), strict=True):
-            tree.start(priors, as_estimate(value, root.game)[tree.root.player], self._noise)
+            tree.start(priors, as_estimate(value, root)[tree.root.player], self._noise)
         while leaves := [
             (tree, leaf) for tree in trees if (leaf := tree.next_leaf(self._simulations))
         ]:
             for (tree, leaf), (priors, value) in zip(leaves, self._evaluate(leaves), strict=True):
                 tree.expand(leaf, priors, value)
+        self._workload.finish()
         return trees
 
-    def _evaluate(self, leaves: Sequence[tuple[Tree, GamePosition]]) -> list[tuple[Any, Any]]:
-        frames = [leaf.game._frame for _, leaf in leaves]
-        answers = self._evaluator([leaf.game for _, leaf in leaves]) if leaves else []
+    def _evaluate(self, leaves: Sequence[tuple[Tree, Game[Any, Any]]]) -> list[tuple[Any, Any]]:
+        frames = [frame_of(leaf) for _, leaf in leaves]
+        answers = self._evaluator([leaf for _, leaf in leaves]) if leaves else []
         answers = list(answers) if isinstance(answers, Iterable) else []
-        if any(leaf.game._frame is not was for (_, leaf), was in zip(leaves, frames, strict=True)):
+        if any(frame_of(leaf) is not was for (_, leaf), was in zip(leaves, frames, strict=True)):
             raise OptionsError("the evaluator changed a game; it may try moves on game.copy()")
         are_pairs = all(isinstance(each, tuple | list) and len(each) == 2 for each in answers)
         if len(answers) != len(leaves) or not are_pairs:
@@ -118,8 +127,8 @@ class PUCTAgent:
 
 class _Guided(Tree):
     def __init__(self, game: Game[Any, Any], exploration: float, deadline: float) -> None:
-        super().__init__(game, GamePosition(game), deadline)
-        self._exploration = exploration
+        super().__init__(game, bare_position(game).copy(), deadline)
+        self._exploration, self._grown = exploration, self.root
 
     def start(self, priors: Any, value: float, noise: float) -> None:
         root = self.root
@@ -130,19 +139,21 @@ class _Guided(Tree):
             pairs = zip(root.priors, _normalized(draws, root.moves), strict=True)
             root.priors = [(1 - noise) * prior + noise * draw for prior, draw in pairs]
 
-    def next_leaf(self, simulations: int) -> GamePosition | None:
+    def next_leaf(self, simulations: int) -> Game[Any, Any] | None:
         """The next position to evaluate; `None` once the search is done."""
         root = self.root
         while root.proof is None and root.visits < simulations:
             if time.monotonic() > self._deadline:
                 root.tried = root.tried or [root.priors.index(max(root.priors))]
                 break
-            if isinstance(leaf := self.descend(), GamePosition):
-                return leaf
+            with blaming_the_rules(self.game):
+                if (leaf := self.descend()) is not None:
+                    self._grown = self.grow(leaf)
+                    return game_at(cast("Any", leaf.copy()), self.game)
         return None
 
-    def expand(self, leaf: GamePosition, priors: Any, value: Any) -> None:
-        node, returns = self.grow(leaf), as_estimate(value, leaf.game)
+    def expand(self, leaf: Game[Any, Any], priors: Any, value: Any) -> None:
+        node, returns = self._grown, as_estimate(value, leaf)
         node.priors, node.total = _normalized(priors, node.moves), returns[node.player]
         self.back_up(returns)
 

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import attrs
 
@@ -86,9 +86,7 @@ class MatchResult:
     @property
     def interval(self) -> tuple[float, float]:
         """Wilson's 95% confidence interval for `points`. Draws make it err on the wide side."""
-        n, p = self.distinct, self.points
-        middle, reach = n * p + Z**2 / 2, Z * math.sqrt(n * p * (1 - p) + Z**2 / 4)
-        return max(0.0, (middle - reach) / (n + Z**2)), min(1.0, (middle + reach) / (n + Z**2))
+        return share_interval(self.points, self.distinct)
 
     @property
     def mean_score(self) -> float | None:
@@ -98,11 +96,7 @@ class MatchResult:
     @property
     def score_interval(self) -> tuple[float, float] | None:
         """Student's 95% confidence interval for `mean_score`; `None` without two distinct games."""
-        if len(self.scores) < 2 or self.distinct < 2:
-            return None
-        error = statistics.stdev(self.scores) / math.sqrt(self.distinct)
-        mean, reach = statistics.fmean(self.scores), _student(self.distinct - 1) * error
-        return mean - reach, mean + reach
+        return mean_interval(self.scores, self.distinct)
 
     def __str__(self) -> str:
         if self.scores:
@@ -119,6 +113,22 @@ class MatchResult:
         if self.distinct < self.games:
             text += f"; only {self.distinct} distinct"
         return text
+
+
+def share_interval(share: float, games: int) -> tuple[float, float]:
+    """Wilson's 95% confidence interval."""
+    middle, reach = games * share + Z**2 / 2, Z * math.sqrt(games * share * (1 - share) + Z**2 / 4)
+    low, high = (middle - reach) / (games + Z**2), (middle + reach) / (games + Z**2)
+    return max(0.0, min(low, share)), min(1.0, max(high, share))
+
+
+def mean_interval(values: Sequence[float], distinct: int) -> tuple[float, float] | None:
+    """Student's 95% confidence interval; `None` without two distinct games."""
+    if len(values) < 2 or distinct < 2:
+        return None
+    error = statistics.stdev(values) / math.sqrt(distinct)
+    mean, reach = statistics.fmean(values), _student(distinct - 1) * error
+    return mean - reach, mean + reach
 
 
 def _student(freedom: int) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 
 import attrs
 
-from gridkit._registry.registry import Registry
+from gridkit._registry.registry import AnyRules, Registry
 from gridkit._values.errors import OptionsError
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random, checked_seed
@@ -43,7 +43,7 @@ class Standings:
 
 
 def round_robin(
-    name: str,
+    name: AnyRules,
     agents: Mapping[str, Agent],
     *,
     games: int = 100,
@@ -71,16 +71,19 @@ def round_robin(
     match = Match.checked(name, agents.values(), options, max_moves, opening_moves, registry)
     names, seats = list(agents), len(match.rules.players)
     if seats == 1:
-        raise OptionsError(f"{name} is a solo game; give each agent a play_match with one seed")
+        raise OptionsError(
+            f"{match.name} is a solo game; give each agent a play_match with one seed"
+        )
     if len(names) < seats:
-        raise OptionsError(f"a round-robin of {name} needs at least {seats} agents")
+        raise OptionsError(f"a round-robin of {match.name} needs at least {seats} agents")
     games, seed = as_integer(games, "games", low=1), checked_seed(seed)
     groups = list(itertools.combinations(range(len(names)), seats))
     every = (each for group in groups for each in fixtures(Random(seed), games, group))
 
     counts: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0, 0])
     seen: dict[tuple[int, int], set[int]] = defaultdict(set)
-    for number, record in enumerate(match.play(every, games * len(groups), executor, progress)):
+    played = match.play(every, games * len(groups), executor, progress)
+    for number, (record, *_) in enumerate(played):
         group = groups[number // games]
         for (a, ours), (b, theirs) in itertools.permutations(
             zip(group, record.returns, strict=True), 2

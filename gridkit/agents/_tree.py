@@ -17,10 +17,12 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import board_key, random_state, sealed_moves
 from gridkit._rules.secrets import SimultaneousRules
+from gridkit._search.positions import Steppable, is_scored, may_end, stuck
 from gridkit._values.random import Random
 from gridkit.agents._analysis import Analysis, Candidate, best_of, summarize
-from gridkit.agents._positions import Returns, Steppable, bare, is_scored, may_end, stuck
+from gridkit.agents._evaluating import Returns
 
 _KEPT_CELLS = 2_000_000  # Nodes keep their positions, to save replaying, up to about this size.
 _MOST_PROBED = 1 << 22  # Cells copied to try every move of one position.
@@ -82,7 +84,7 @@ class Tree(abc.ABC):
         """`game` is a determinization, whose random numbers seed the search from its `start`."""
         self._chance = Random(game.turn.random.below(2**64))
         self._random = random.Random(self._chance.below(2**64))
-        self._deadline, self._seat = deadline, game.turn.player
+        self.game, self._deadline, self._seat = game, deadline, game.turn.player
         self._is_hidden, self._is_scored = game.rules.has_secrets, is_scored(game)
         self._is_simultaneous = isinstance(game.rules, SimultaneousRules)
         self._can_prove = not (self._is_hidden or self._is_simultaneous)
@@ -130,13 +132,13 @@ class Tree(abc.ABC):
                     node = child
                     continue
                 position = self._copy(node)
-            drawn = position.turn.random._state
+            drawn = random_state(position.turn.random)
             position.advance(node.moves[index])
             if child is None:
-                is_sure = self._can_prove and position.turn.random._state == drawn
+                is_sure = self._can_prove and random_state(position.turn.random) == drawn
                 if self._settles(position, is_sure):
                     return None
-                if position.turn._sealed:
+                if sealed_moves(position.turn):
                     self._leaf = round_start, position.turn.player
                 else:
                     self._leaf = node, index if is_sure else (index, self._seen(position))
@@ -146,7 +148,7 @@ class Tree(abc.ABC):
                         return position  # type: ignore[no-any-return]
                     child = self.grow(position.copy())
             node = child
-            if not position.turn._sealed:
+            if not sealed_moves(position.turn):
                 round_start = node
         self.back_up(node.proof.returns)
         return None
@@ -205,7 +207,7 @@ class Tree(abc.ABC):
         """What tells one result of a move from another, leaving secrets out."""
         turn = position.turn
         if self._is_hidden:
-            return hash((turn.board._key(), turn.player, turn.score))
+            return hash((board_key(turn.board), turn.player, turn.score))
         return hash(position.key())
 
     def _settles(self, position: Steppable, is_sure: bool) -> bool:
@@ -233,8 +235,8 @@ class Tree(abc.ABC):
         is_late = len(self._path) + 1 >= self._shortest_game
         return node is self.root or (is_late and len(node.moves) <= _FEW_MOVES)
 
-    def _immediate_win(self, position: Steppable) -> Proof | None:
-        start, now = bare(position), time.monotonic()
+    def _immediate_win(self, start: Steppable) -> Proof | None:
+        now, undrawn = time.monotonic(), random_state(start.turn.random)
         if self._is_scored or len(moves := start.legal_moves()) * self._cells > _MOST_PROBED:
             return None
         stop = now + (self._deadline - now) / 2
@@ -245,7 +247,7 @@ class Tree(abc.ABC):
                 continue
             after = start.copy()
             after.advance(move)
-            is_sure_end = after.outcome and after.turn.random._state == start.turn.random._state
+            is_sure_end = after.outcome and random_state(after.turn.random) == undrawn
             if is_sure_end and (returns := after.returns())[start.turn.player] == 1:
                 return Proof(returns, (move,))
         return None

@@ -5,8 +5,10 @@ import time
 from typing import Any
 
 from gridkit._engine.game import Game
-from gridkit.agents._positions import Evaluate, GamePosition, Returns, Steppable, as_estimate, stuck
-from gridkit.agents._state_position import StatePosition, is_plain_array_game
+from gridkit._engine.internal import bare_position
+from gridkit._search.positions import Steppable, stuck
+from gridkit._search.state_position import StatePosition, position_of
+from gridkit.agents._evaluating import Evaluate, Returns, as_estimate, evaluated
 from gridkit.agents._tree import Node, Tree
 
 EXPLORATION = 0.7  # For each unit of the range of returns.
@@ -22,12 +24,9 @@ class TreeSearch(Tree):
     def __init__(
         self, game: Game[Any, Any], deadline: float, cut: int | None, evaluate: Evaluate | None
     ) -> None:
-        start: Steppable = game._position
-        if evaluate is not None:
-            start = GamePosition(game)
-        elif is_plain_array_game(game):
-            start = StatePosition.of(game.rules, game.turn)
-        super().__init__(game, start, deadline)
+        super().__init__(
+            game, bare_position(game) if evaluate is not None else position_of(game), deadline
+        )
         self._evaluate, self._draw = evaluate, dict.fromkeys(game.players, 0.0)
         self._cut = longest_rollout(game) if cut is None else cut
         self._may_be_endless = cut is None
@@ -69,8 +68,8 @@ class TreeSearch(Tree):
             return position.returns()
         if self._may_be_endless:
             self._cut = ENDLESS_ROLLOUT
-        if self._evaluate is not None and isinstance(position, GamePosition):
-            return as_estimate(self._evaluate(position.game), position.game)
+        if self._evaluate is not None:
+            return as_estimate(*evaluated(self._evaluate, position, self.game))
         return {self._seat: position.turn.score} if self._is_scored else self._draw
 
     def _roll_out(self, position: Steppable) -> int:

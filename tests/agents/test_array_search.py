@@ -2,6 +2,7 @@
 
 import _thread
 import copy
+import os
 import signal
 import statistics
 import threading
@@ -14,6 +15,7 @@ import pytest
 import gridkit
 from gridkit import Game, OptionsError, PluginError
 from gridkit.agents import MonteCarloAgent, RandomAgent, play_match
+from gridkit.agents._tree_search import TreeSearch
 from gridkit.compiled import set_backend
 from gridkit_connect_four import Drop
 from tests.agents.array_toys import Maze, Noughts
@@ -166,7 +168,9 @@ def test_the_hardest_reply_in_tic_tac_toe_is_always_found_at_1000_simulations(ba
 
 
 def compiled_search(rules):
-    return MonteCarloAgent(simulations=1)._search(Game(rules).imagine(1), 60, "compiled")
+    return MonteCarloAgent(simulations=1)._search(
+        Game(rules).imagine(1), 60, {"backend": "compiled"}
+    )
 
 
 @needs_numba
@@ -215,17 +219,18 @@ def test_the_compiled_search_releases_the_gil():
 
 @needs_numba
 def test_auto_compiles_sooner_on_a_larger_board_and_never_for_ordinary_rules():
-    def backends(name, simulations, **options):
+    def is_compiled(name, simulations, **options):
         agent, game = MonteCarloAgent(simulations=simulations), gridkit.create(name, **options)
-        return [agent._next_backend(game) for _ in range(3)]
+        searches = [agent._search(game.imagine(1), 1e-9, agent._next_job(game)) for _ in range(3)]
+        return [not isinstance(search, TreeSearch) for search in searches]
 
-    assert backends("connect-four", 100) == ["python", "python", "compiled"]
-    assert backends("connect-four", 100, cols=12) == ["compiled"] * 3
-    assert backends("tic-tac-toe", 10**6) == ["python"] * 3
+    assert is_compiled("connect-four", 100) == [False, False, True]
+    assert is_compiled("connect-four", 100, cols=12) == [True] * 3
+    assert is_compiled("tic-tac-toe", 10**6) == [False] * 3
     with set_backend("python"):
-        assert backends("connect-four", 10**6) == ["python"] * 3
+        assert is_compiled("connect-four", 10**6) == [False] * 3
     with set_backend("compiled"):
-        assert backends("connect-four", 1) == ["compiled"] * 3
+        assert is_compiled("connect-four", 1) == [True] * 3
     with pytest.raises(OptionsError, match="no compiled search"):
         analyze(gridkit.create("tic-tac-toe"), "compiled")
 
@@ -237,3 +242,18 @@ def test_a_search_in_python_never_loads_numba():
         agents.MonteCarloAgent(simulations=2000, backend="python").choose(game)
         print("numba" in sys.modules)"""
     assert run_python(code) == "False"
+
+
+@needs_numba
+def test_the_fifth_reply_with_a_short_time_limit_starts_no_compilation(tmp_path):
+    """By then the agent has been asked for a second in all, which would repay cached kernels."""
+    code = """if True:
+        import sys, gridkit, gridkit.agents as agents
+        agent, game = agents.MonteCarloAgent(seconds=0.2), gridkit.create("breakthrough")
+        for _ in range(5):
+            assert "numba" not in sys.modules
+            game.play(agent.choose(game))
+        print("numba" in sys.modules, type(agent._search(game, 0.01, agent._next_job(game))).__name__)"""
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    assert run_python(code, env=env) == "True TreeSearch"
+    assert not list(tmp_path.rglob("*.nbk"))

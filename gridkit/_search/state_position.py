@@ -9,10 +9,11 @@ from gridkit._arrays.machine import Machine, machine_for
 from gridkit._arrays.native import plays_as_its_state
 from gridkit._arrays.state import State
 from gridkit._engine.game import Game
+from gridkit._engine.internal import bare_position, random_state
 from gridkit._rules.turn import Turn
+from gridkit._search.positions import Steppable, stuck
 from gridkit._values.outcome import Outcome, payoffs
 from gridkit._values.random import Random
-from gridkit.agents._positions import stuck
 
 _FEW_ACTIONS = 4  # Up to so many, listing the legal actions is as quick as guessing at them.
 
@@ -22,14 +23,21 @@ def is_plain_array_game(game: Game[Any, Any]) -> bool:
     return plays_as_its_state(game.rules) and not game.rules.has_secrets
 
 
+def position_of(game: Game[Any, Any]) -> Steppable:
+    """The game's position, in the form that is quickest to step. Copy it before you step it."""
+    if is_plain_array_game(game):
+        return StatePosition.of(game.rules, game.turn)
+    return bare_position(game)
+
+
 class StatePosition:
     """It is `Steppable`, and stands in for its own turn. It never loads Numba."""
 
-    __slots__ = ("_machine", "_state", "outcome", "player", "random")
+    __slots__ = ("_state", "machine", "outcome", "player", "random")
     _sealed = ()
 
     def __init__(self, machine: Machine, state: State, random: Random) -> None:
-        self._machine, self.random = machine, random
+        self.machine, self.random = machine, random
         self._state = twin = machine.packing.copy(state)
         twin.cells = bytearray(twin.cells)  # No diff is made, so writes need not be noted.
         self._settle()
@@ -45,8 +53,8 @@ class StatePosition:
         return found
 
     def _settle(self) -> None:
-        self.player = self._machine.player(self._state)
-        self.outcome: Outcome | None = self._machine.outcome(self._state)
+        self.player = self.machine.player(self._state)
+        self.outcome: Outcome | None = self.machine.outcome(self._state)
 
     @property
     def turn(self) -> Any:
@@ -57,12 +65,12 @@ class StatePosition:
         return self._state.score if self._state._has_score else None
 
     def legal_moves(self) -> tuple[Any, ...]:
-        return tuple(map(self._machine.moves.__getitem__, _listed(self._state)))
+        return tuple(map(self.machine.moves.__getitem__, _listed(self._state)))
 
     def advance(self, move: Any) -> None:
         state = self._state
         state.random = self.random
-        state.play(self._machine.action_by_id[id(move)])
+        state.play(self.machine.action_by_id[id(move)])
         del state.random
         self._settle()
 
@@ -89,17 +97,23 @@ class StatePosition:
         return played
 
     def copy(self) -> "StatePosition":
-        return self.imagine(Random(self.random._state))
+        return self.imagine(Random(random_state(self.random)))
 
     def imagine(self, random: Random, player: str | None = None) -> "StatePosition":
-        return StatePosition(self._machine, self._state, random)
+        return StatePosition(self.machine, self._state, random)
 
     def key(self) -> Hashable:
-        return self._machine.packing.key(self._state)
+        return self.machine.packing.key(self._state)
+
+    def cells(self) -> bytes:
+        return bytes(self._state.cells)
+
+    def packed(self) -> bytes:
+        return self.machine.packing.pack(self._state)
 
     def returns(self) -> dict[str, float]:
         assert self.outcome is not None
-        return payoffs(self.outcome, self._machine.players, self.score)
+        return payoffs(self.outcome, self.machine.players, self.score)
 
 
 def _has_test(state: State) -> bool:

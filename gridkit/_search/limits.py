@@ -1,4 +1,4 @@
-"""The limits that agents share, and checks of their arguments."""
+"""The limits that searches share, and checks of their arguments."""
 
 import math
 import numbers
@@ -8,6 +8,8 @@ from typing import Any
 
 from gridkit._values.errors import OptionsError, quote
 
+WORTH_SECONDS = 1.0
+"""Once searches take this long in all, loading compiled kernels pays."""
 _SLICE = 0.005  # Seconds between looks at the clock in a compiled search, and chances for Ctrl-C.
 
 
