@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Hashable
 from typing import Any, NamedTuple
 
-from gridkit._arrays.packing import _frozen as frozen
+from gridkit._arrays.packing import frozen
 from gridkit._arrays.state import State
 from gridkit._arrays.tables import Tables
 from gridkit._values.random import Random

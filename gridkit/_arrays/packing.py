@@ -7,13 +7,14 @@ Only the table's order is compiled in, so one compilation serves every size of b
 """
 
 import copy
+import enum
 import operator
 import struct
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from gridkit._arrays.grid import EDGE, Grid
-from gridkit._arrays.parts import Part
+from gridkit._arrays.parts import Groups, Part, Seen
 from gridkit._arrays.state import State
 
 PLAYER, IS_OVER, SCORE, PLAYERS, HAS_SCORE = range(5)  # Words of a packed state.
@@ -22,7 +23,7 @@ ENTRY, CODES, HEADER = range(3)  # Words of a program: the rules' address; how m
 Kind = Literal["int", "bool", "float", "cells", "bytes", "list", "tuple", "fixed", "other"]
 Path = tuple[str, ...]
 
-_NUMBERS = {"int": "q", "bool": "?7x", "float": "d"}
+_NUMBERS = {"int": "q", "bool": "q", "float": "d"}
 _GRID_FIELDS = ("rows", "cols", "up", "down", "_first", "_indexes")
 _overwrite: Any = bytearray.__setitem__
 
@@ -65,8 +66,14 @@ class Field(NamedTuple):
     path: Path
     kind: Kind
     slot: int
-    depth: int = 1
-    """2 for a tuple of tuples, and so on."""
+    classes: tuple[Any, ...] = ()
+    """Its class, that of its items, and so on down to the numbers. Where they are mixed, it is
+    `Sequence` for containers and `None` for integers."""
+
+    @property
+    def depth(self) -> int:
+        """2 for a tuple of tuples, and so on."""
+        return max(len(self.classes) - 1, 1)
 
 
 class UnpackableError(Exception):
@@ -92,7 +99,17 @@ class Packing:
         self._struct = struct.Struct("=" + "".join(self._formats))
         self._numbers = [path[0] for path in packed if found[path] in _NUMBERS]
         self._arrays = self._packed[len(self._numbers) :]
+        self._lengths = [len(get(blank)) for _, _, get in self._arrays]
         self.cells_start = self._starts["cells",]
+        # A word keeps only an integer's value. These say which bool or enum member it stands for.
+        self._members = {
+            path: members
+            for path, _, get in self._packed
+            if (members := _Members.of(_classes(get(blank))[-1])) is not None
+        }
+        self._typed_numbers = [
+            (n, self._members[n,]) for n in self._numbers if (n,) in self._members
+        ]
 
         own = {name: value for name, value in vars(blank).items() if name != "cells"}
         own = {name: value for name, value in own.items() if not isinstance(value, Grid)}
@@ -122,24 +139,40 @@ class Packing:
         now, first = vars(state), vars(self.blank)
         if now.keys() != first.keys():
             raise UnpackableError
-        if any(now[n] is not first[n] and now[n] != first[n] for n in self._constants):
+        if any(
+            now[n] is not first[n] and not self._is_as_first(n, now[n]) for n in self._constants
+        ):
             raise UnpackableError
-        values: list[Any] = []
-        for _, kind, get in self._packed:
-            values += get(state) if kind == "list" else (get(state),)
+        values: list[Any] = [now[name] for name in self._numbers]
+        for (_, kind, get), length in zip(self._arrays, self._lengths, strict=True):
+            items = get(state)
+            if not isinstance(items, list if kind == "list" else bytearray) or len(items) != length:
+                raise UnpackableError
+            values += items if kind == "list" else (items,)
         try:
             return self._struct.pack(*values)
         except struct.error:
             raise UnpackableError from None
 
+    def _is_as_first(self, name: str, value: Any) -> bool:
+        first = getattr(self.blank, name)
+        if value is first or self._found[name,] == "tuple":
+            return value is first or (isinstance(value, Sequence) and value == first)
+        return bool(frozen(value) == frozen(first))
+
     def unpack(self, data: Any) -> State:
         state, values = self.copy(self.blank), self._struct.unpack(data)
-        vars(state).update(zip(self._numbers, values, strict=False))
+        fields = vars(state)
+        fields.update(zip(self._numbers, values, strict=False))
+        for name, members in self._typed_numbers:
+            fields[name] = members[fields[name]]
         done = len(self._numbers)
-        for _, kind, get in self._arrays:
+        for path, kind, get in self._arrays:
             items = get(state)
             if kind == "list":
                 items[:] = values[done : (done := done + len(items))]
+                if path in self._members:
+                    items[:] = map(self._members[path].__getitem__, items)
             else:
                 _overwrite(items, slice(None), values[done])
                 done += 1
@@ -152,22 +185,44 @@ class Packing:
                 return self.pack(state)
             except UnpackableError:
                 pass
-        first = vars(self.blank)
         return tuple(
-            None if value is first.get(name) and name in self._constants else _frozen(value)
-            for name, value in vars(state).items()
-            if name not in state.caches and not isinstance(value, Grid)
+            (name, frozen(value))
+            for name, value in sorted(vars(state).items())
+            if name not in state.caches
+            and not isinstance(value, Grid)
+            and not (name in self._constants and self._is_as_first(name, value))
         )
+
+    def key_spans(self) -> list[tuple[str, int, int]]:
+        """The words of a packed state on which `key` depends: how, the first, and how many.
+
+        "words" are compared as they are. Of "groups" only the partition counts, and of a "set" only
+        the members.
+        """
+        meanings = {(Groups, "_root"): "groups", (Seen, "_slots"): "set"}
+        spans = []
+        for (path, _, _), text in zip(self._packed, self._formats, strict=True):
+            owner = getattr(self.blank, path[0])
+            found = (
+                how
+                for (cls, name), how in meanings.items()
+                if isinstance(owner, cls) and name == path[-1]
+            )
+            how = next(found, None) if isinstance(owner, Part) else "words"
+            if how and path[0] not in self.blank.caches:
+                spans.append((how, self._starts[path], struct.calcsize(f"={text}") // 8))
+        return spans
 
     def layout(self) -> tuple[tuple[Field, ...], list[int]]:
         """Where compiled code finds each field, and the program with its header left blank."""
         fields, program, constants = [], [0] * HEADER, []
         for path, kind in self._found.items():
-            if kind in _NUMBERS or kind == "other":
-                fields.append(Field(path, kind, self._starts.get(path, 0)))
-                continue
             value = _getter(path)(self.blank)
-            fields.append(Field(path, kind, len(program), _depth(value) or 1))
+            classes = () if kind == "other" else _classes(value)
+            if kind in _NUMBERS or kind == "other":
+                fields.append(Field(path, kind, self._starts.get(path, 0), classes))
+                continue
+            fields.append(Field(path, kind, len(program), classes))
             if kind == "tuple":
                 constants.append((len(program), value))
             program += [value] if kind == "fixed" else [self._starts.get(path, 0), len(value)]
@@ -178,6 +233,45 @@ class Packing:
                 program += _flattened(value)
             program[slot] = placed[id(value)]
         return tuple(fields), program
+
+
+class _Members(dict[int, int]):
+    """The member of a class for each word. A word that has none stays a plain integer."""
+
+    def __init__(self, cls: Any) -> None:
+        self._cls = cls
+        super().__init__(
+            (int(member), member) for member in ((False, True) if cls is bool else cls)
+        )
+
+    @classmethod
+    def of(cls, kind: Any) -> "_Members | None":
+        return cls(kind) if kind is bool or isinstance(kind, enum.EnumType) else None
+
+    def __missing__(self, word: int) -> Any:
+        return self._cls(word) if issubclass(self._cls, enum.IntFlag) and word >= 0 else word
+
+
+def _classes(value: Any) -> tuple[Any, ...]:
+    """See `Field.classes`."""
+    if isinstance(value, bytearray | float):
+        return (float,) if isinstance(value, float) else (bytearray, int)
+    found: list[Any] = []
+    level = [value]
+    for _ in range(_depth(value) or 0):
+        kinds = {tuple if issubclass(kind, tuple) else kind for kind in set(map(type, level))}
+        found.append(kinds.pop() if len(kinds) == 1 and kinds <= {list, tuple, range} else Sequence)
+        level = [item for row in level for item in row]
+    kind, *others = set(map(type, level)) or {int}
+    is_known = not others and (kind in (int, bool) or issubclass(kind, enum.Enum))
+    return *found, kind if is_known else None
+
+
+def _fits_in_words(value: Any, depth: int) -> bool:
+    if depth > 1:
+        return all(_fits_in_words(row, depth - 1) for row in value)
+    items = value if depth else (value,)
+    return not items or (min(items) >= -(1 << 63) and max(items) < 1 << 63)
 
 
 def _depth(value: Any) -> int | None:
@@ -219,7 +313,10 @@ def _kind(path: Path, value: Any) -> Kind:
         return "tuple" if path[-1] == "_indexes" else "fixed"
     if isinstance(value, bytearray):
         return "cells" if path == ("cells",) else "bytes"
-    if depth := _depth(value):
+    depth = _depth(value) or 0
+    if (depth or isinstance(value, int)) and not _fits_in_words(value, depth):
+        return "other"
+    if depth:
         return "list" if isinstance(value, list) and depth == 1 else "tuple"
     if isinstance(value, int):
         return "bool" if isinstance(value, bool) else "int"
@@ -252,7 +349,8 @@ def _is_hashable(value: object) -> bool:
     return value is None or callable(value) or type(value).__hash__ is not object.__hash__
 
 
-def _frozen(value: Any) -> Any:
+def frozen(value: Any) -> Any:
+    """A hashable value that is equal for fields that hold the same."""
     if isinstance(value, Part):
         return value._meaning()
     if isinstance(value, bytearray):
@@ -260,11 +358,11 @@ def _frozen(value: Any) -> Any:
     if isinstance(value, set):
         return frozenset(value)
     if isinstance(value, dict):
-        return frozenset((key, _frozen(item)) for key, item in value.items())
+        return frozenset((key, frozen(item)) for key, item in value.items())
     if isinstance(value, list) and set(map(type, value)) <= {int, bool}:
         return tuple(value)
     if _is_hashable(value):
         return value
     if hasattr(value, "__iter__"):
-        return tuple(map(_frozen, value))
-    return _frozen(value.__getstate__())
+        return tuple(map(frozen, value))
+    return frozen(value.__getstate__())
