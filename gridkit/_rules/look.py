@@ -33,7 +33,7 @@ def by_side(values: Mapping[Any, _T] | Iterable[tuple[Any, _T]]) -> tuple[tuple[
 def side_colors(
     colors: Mapping[Any, int] | Iterable[tuple[str, int]],
 ) -> tuple[tuple[Side, int], ...]:
-    return by_side(colors)
+    return by_side(colors) if colors else ()
 
 
 def side_texts(

@@ -15,6 +15,7 @@ from urllib.parse import unquote
 from gridkit._engine.game import Game
 from gridkit._engine.internal import (
     Setup,
+    bare_position,
     frame_of,
     random_state,
     restore,
@@ -91,7 +92,7 @@ def _check_open(rules: Rules[Any, Any], error: type[GridkitError]) -> None:
 def _has_chance(game: Game[Any, Any]) -> bool:
     """Whether the game has drawn a random number, or one of its next few moves would."""
     drawn = frame_of(game).drawn
-    if drawn != game.seed:
+    if drawn != bare_position(game).undrawn:
         return True
     for move in game.legal_moves()[:_MOVES_TRIED]:
         twin = game.copy()
