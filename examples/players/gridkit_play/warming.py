@@ -12,6 +12,8 @@ from typing import Any
 import gridkit
 from gridkit import compiled
 
+_ready: set[str] = set()
+
 
 def warm_up_soon(game: gridkit.Game[Any, Any]) -> None:
     """Begin on a thread, once for each game that can be compiled."""
@@ -31,6 +33,11 @@ def warm_up(name: str) -> None:
         atexit.register(process.kill)
     if process.returncode == 0:
         compiled.warm_up(name)
+        _ready.add(name)
+
+
+def is_ready(name: str) -> bool:
+    return name in _ready
 
 
 if __name__ == "__main__":

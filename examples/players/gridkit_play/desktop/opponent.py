@@ -6,6 +6,8 @@ import gridkit
 import gridkit_connect_four as connect_four
 from gridkit.agents import Agent, MonteCarloAgent, RandomAgent
 
+from .. import warming
+
 # The most simulations and seconds for a move.
 STRENGTHS = {
     "beginner": (15, 0.6),
@@ -25,7 +27,8 @@ def think(game: gridkit.Game[Any, Any], strength: str) -> Any:
     simulations, seconds = STRENGTHS[strength]
     agent: Agent = MonteCarloAgent(simulations=simulations, seconds=seconds)
     if simulations is None and type(game.rules) is connect_four.ConnectFour:
-        agent = connect_four.PerfectAgent(seconds=seconds)
+        is_ready = warming.is_ready(game.name)  # Or making the agent would wait for the compiler.
+        agent = connect_four.PerfectAgent(seconds=seconds, backend="auto" if is_ready else "python")
     try:
         return agent.choose(game)
     except gridkit.GridkitError:  # It has secrets, and cannot be searched fairly.
