@@ -1,7 +1,6 @@
 """Reading what a caller hands to `play`, and saying what is wrong with it."""
 
 import contextlib
-import dataclasses
 import enum
 import itertools
 import operator
@@ -125,7 +124,9 @@ def variations(move: Any, turn: Turn[Any], text: str) -> Iterator[Any]:
         return
     if attrs.has(kind):
         names = [field.name for field in attrs.fields(kind)]
-    elif dataclasses.is_dataclass(kind):
+    elif hasattr(kind, "__dataclass_fields__"):
+        import dataclasses  # Here, to keep it out of start-up.
+
         names = [field.name for field in dataclasses.fields(kind)]
     else:
         return

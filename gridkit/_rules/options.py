@@ -1,6 +1,5 @@
 """A game's options: the fields of its rules class, declared, checked and written as JSON."""
 
-import dataclasses
 import enum
 import functools
 import operator
@@ -91,7 +90,9 @@ def option_fields(rules: type) -> dict[str, Option]:
             f.name: f.metadata.get(Option) or Option(None if f.converter else f.default)
             for f in fields
         }
-    if dataclasses.is_dataclass(rules):
+    if hasattr(rules, "__dataclass_fields__"):
+        import dataclasses  # Here, to keep it out of start-up.
+
         return {f.name: Option(f.default) for f in dataclasses.fields(rules) if f.init}
     return {}
 

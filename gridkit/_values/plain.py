@@ -1,6 +1,5 @@
 """Turning any game's cells into JSON values, the same in every process."""
 
-import dataclasses
 import enum
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -42,7 +41,9 @@ def _fields(value: Any) -> list[str] | None:
     kind: Any = type(value)
     if attrs.has(kind):
         return [field.name for field in attrs.fields(kind) if field.eq]
-    if dataclasses.is_dataclass(kind):
+    if hasattr(kind, "__dataclass_fields__"):
+        import dataclasses  # Here, to keep it out of start-up.
+
         return [field.name for field in dataclasses.fields(kind) if field.compare]
     if kind.__str__ is not object.__str__ or kind.__repr__ is not object.__repr__:
         return None

@@ -306,3 +306,31 @@ def test_any_edit_of_a_start_gives_a_game_or_a_format_error(name, key, value):
     except FormatError:
         return
     assert loads(dumps(game)).board == game.board
+
+
+SET_UP_SAVE = """{
+  "format": "gridkit-save",
+  "version": 1,
+  "game": "go",
+  "id": "94298daeb440faca3250b61657b826aa",
+  "rules_version": 1,
+  "options": {"size": 3, "komi": 7.5, "ko": "superko"},
+  "seed": 3720566654186901,
+  "start": {"board": ".b./.../w..", "player": "black", "cells": {"b": "black", "w": "white"}},
+  "moves": ["b2"],
+  "end": {"winner": "black", "reason": "white resigned", "positions": [], "is_draw": false},
+  "redo": [],
+  "elapsed": 1.5,
+  "paused": true,
+  "assisted": true,
+  "digest": "sha256:a806037c23a796e390c76d4876cc9ac71f21f14a62a44bb032a8fa3e85155736",
+  "checksum": "sha256:2fe4c805e53cebe3535ca8737d8e17df24ff9028777fdf17d4fc3c3ef0e4d506"
+}
+"""
+
+
+def test_a_save_with_a_start_an_ending_and_a_checksum_has_a_fixed_form():
+    game = loads(SET_UP_SAVE)
+    assert game.replay()[0].to_rows()[0] == [None, "black", None]
+    assert (game.board[1, 1], game.outcome) == ("black", Outcome("black", "white resigned"))
+    assert json.loads(dumps(game)) == json.loads(SET_UP_SAVE)
