@@ -114,7 +114,7 @@ class Symmetry:
         board, player = self.board(game.board, cells), self.player(game.player)
         if (board, player) == (game.board, game.player):
             return game.copy()
-        if board != game.board and game.turn.state is not None and not _takes_boards(game.rules):
+        if board != game.board and not can_set_up(game):
             why = "it changes the first board, and the rules keep a state but have no start_from"
             raise self.refusal(game, why)
         try:
@@ -131,12 +131,22 @@ class Symmetry:
                 return candidate
         return None
 
-    def likely_moves(self, move: Any, rules: Rules[Any, Any], legal: Sequence[Any]) -> list[Any]:
-        """All the `legal` moves, with those that look most like the image of `move` first."""
+    def likely_moves(
+        self,
+        move: Any,
+        rules: Rules[Any, Any],
+        legal: Sequence[Any],
+        inputs: dict[Any, set[Hashable]] | None = None,
+    ) -> list[Any]:
+        """All the `legal` moves, with those that look most like the image of `move` first.
+
+        `inputs` is a cache of the moves' gestures, for a caller that asks often.
+        """
         rewritten, wanted = self.cell(move), self._inputs(rules, move)
         identity = Symmetry("", self.rows, self.cols, self.players)
-        likeness = {each: len(wanted & identity._inputs(rules, each)) for each in legal}
-        return sorted(legal, key=lambda each: (-likeness[each], each != rewritten))
+        known = {} if inputs is None else inputs
+        known.update({each: identity._inputs(rules, each) for each in legal if each not in known})
+        return sorted(legal, key=lambda each: (-len(wanted & known[each]), each != rewritten))
 
     def refusal(self, game: Game[Any, Any], why: str) -> OptionsError:
         return OptionsError(f'the symmetry "{self.name}" does not apply to {game.name}: {why}')
@@ -246,8 +256,10 @@ def _misfit(symmetry: Symmetry, game: Game[Any, Any]) -> str | None:
     return None
 
 
-def _takes_boards(rules: Rules[Any, Any]) -> bool:
-    return type(rules).start_from is not Rules.start_from
+def can_set_up(game: Game[Any, Any]) -> bool:
+    """Whether the rules can be trusted on a given board: they keep no state, or work it out."""
+    works_it_out = type(game.rules).start_from is not Rules.start_from
+    return not game.rules.has_secrets and (game.turn.state is None or works_it_out)
 
 
 def _after(game: Game[Any, Any], move: Any) -> Game[Any, Any]:

@@ -21,6 +21,7 @@ from gridkit.testing._strategies.strategies import (
     legal_moves,
     options,
     positions,
+    rare_games,
 )
 
 __all__ = [
@@ -35,4 +36,5 @@ __all__ = [
     "options",
     "perft",
     "positions",
+    "rare_games",
 ]

@@ -1,23 +1,30 @@
 """`check_game`: its arguments, and how its results reach the caller."""
 
+import contextlib
 import os
 import sys
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from gridkit._registry.registry import Registry, default_registry
-from gridkit._rules.rules import Rules
-from gridkit._values.errors import OptionsError, PluginError, quote, unknown
+import attrs
+
+from gridkit._registry.registry import AnyRules, Registry
+from gridkit._symmetry import symmetries_of
+from gridkit._values.errors import GridkitError, OptionsError, PluginError, quote, unknown
 from gridkit._values.integers import as_integer
 from gridkit._values.random import checked_seed
+from gridkit.testing._claims.reference import reference_rules
+from gridkit.testing._claims.symmetries import Matcher
 from gridkit.testing._exploring.starts import Given, openings_of
-from gridkit.testing._laws import LAWS, STARTS
+from gridkit.testing._laws import CLAIMS, LAWS
 from gridkit.testing._reporting.failure_store import FailureStore
+from gridkit.testing._reporting.messages import message
 from gridkit.testing._reporting.report import Report
-from gridkit.testing._reporting.shrinking import message
 from gridkit.testing._run import Run
-from gridkit.testing._trials.trial import Subject
+from gridkit.testing._trials.claims import Invariant, checked_claims
+from gridkit.testing._trials.subject import Subject, subject_for
+from gridkit.testing._trials.trial import BrokenLawError
 
 
 class Verdict(NamedTuple):
@@ -29,8 +36,12 @@ class Verdict(NamedTuple):
     advice: list[str]
 
 
+def _show_nothing(done: float) -> None:
+    pass
+
+
 def check_game(
-    name: str | type[Rules[Any, Any]],
+    name: AnyRules,
     *,
     options: Mapping[str, Any] | None = None,
     registry: Registry | None = None,
@@ -40,42 +51,54 @@ def check_game(
     starts: Iterable[Given] = (),
     failures: str | os.PathLike[str] | None = None,
     progress: bool | Callable[[float], object] = False,
+    reference: AnyRules | None = None,
+    invariants: Invariant | Iterable[Invariant] = (),
+    symmetries: str | Iterable[str] = (),
 ) -> Report:
-    """Play seeded games, steered towards rare positions, and hold them to every law.
+    """Play seeded games, steered towards rare positions, and hold them to every law and claim.
 
     Args:
-        name: A game's name, or a rules class that is not registered.
+        name: A game's name, a rules class, or a rules object, whose options count as `options`.
         options: Check these alone. By default it checks the default options, each preset, and
             values from the ranges that `option` declares.
         registry: Where to find the name.
-        laws: Check only these, of `LAWS`.
+        laws: Check only these, of `LAWS`. Claims are checked in any case.
         seed: Another seed plays other games.
         effort: How many times the usual work to do.
         starts: Positions to examine and play on from: games, boards, or lists of moves.
         failures: A folder in which to keep failures. They are replayed first in the next run.
         progress: `True` to show progress on standard error, or a function to call with the part
             that is done, from 0 to 1.
+        reference: Other rules with the same notation, whose legal moves, boards, status and
+            results must agree with the game's.
+        invariants: Functions of a game, each of which fails by raising or returning `False`.
+        symmetries: Names such as "mirror-left-right" or "half-turn + exchange-players".
 
     Returns:
         What the run covered, with the lines and branches of the rules that it never reached.
 
     Raises:
-        AssertionError: It names the first law that is broken, with code to paste that shows it.
+        AssertionError: It names the first law or claim that is broken, with code to paste.
+        OptionsError: An argument is wrong, or a claim cannot apply to the game.
     """
     __tracebackhide__ = True
     chosen = list(LAWS) if laws is None else [laws] if isinstance(laws, str) else list(laws)
     for law in chosen:
         if law not in LAWS:
             raise OptionsError(unknown("law", law, LAWS))
-    if not chosen:
-        raise OptionsError("that would check nothing: give a law")
     effort = as_integer(effort, "effort", low=1)
     if not (isinstance(progress, bool) or callable(progress)):
         raise OptionsError(f"progress must be True, False or a function, not {quote(progress)}")
-    subject = subject_for(name, options, registry)
+    seed = checked_seed(seed)
+    subject = with_claims(
+        subject_for(name, options, registry), registry, seed,
+        reference=reference, invariants=invariants, symmetries=symmetries,
+    )  # fmt: skip
+    if not (chosen or claimed(subject)):
+        raise OptionsError("that would check nothing: give a law or a claim")
     if isinstance(progress, bool):
-        progress = _Percentage(subject.info.name) if progress else float
-    verdict = judge(subject, chosen, checked_seed(seed), effort, starts, failures, progress)
+        progress = _Percentage(subject.info.name) if progress else _show_nothing
+    verdict = judge(subject, chosen, seed, effort, starts, failures, progress)
     for law, why in verdict.unchecked.items():
         warnings.warn(f'"{law}" is not checked: {why}', stacklevel=2)
     for error in verdict.errors.values():
@@ -85,24 +108,36 @@ def check_game(
     return verdict.report
 
 
-def subject_for(
-    name: str | type[Rules[Any, Any]],
-    options: Mapping[str, Any] | None = None,
+def with_claims(
+    subject: Subject,
     registry: Registry | None = None,
+    seed: int = 0,
+    *,
+    reference: AnyRules | None = None,
+    invariants: Invariant | Iterable[Invariant] = (),
+    symmetries: str | Iterable[str] = (),
 ) -> Subject:
-    __tracebackhide__ = True
-    try:
-        if not isinstance(name, str):
-            registry = Registry()
-            registry.register(name)
-            name = name.name
-        registry = registry or default_registry
-        info = registry.load(name)
-    except PluginError as error:
-        name = getattr(name, "name", name)
-        raise AssertionError(f'{name} breaks the law "{STARTS}": {error}') from error
-    info.configure(**(options or {}))
-    return Subject(info, registry, dict(options or {}))
+    """The subject with these claims. Raises `OptionsError` for one that cannot apply to it."""
+    claims = checked_claims(reference, invariants, symmetries, registry)
+    subject = attrs.evolve(subject, claims=claims)
+    if claims.reference is not None:
+        reference_rules(subject)
+    if claims.symmetries:
+        try:
+            game = subject.create(seed)
+        except GridkitError:  # A law reports it.
+            return subject
+        for symmetry in symmetries_of(game, claims.symmetries):
+            with contextlib.suppress(BrokenLawError, PluginError):  # So are these.
+                Matcher(symmetry).begin(game)
+    return subject
+
+
+def claimed(subject: Subject) -> list[str]:
+    """The names of the checks that its claims call for."""
+    claims = subject.claims
+    given = claims.reference, claims.invariants, claims.symmetries
+    return [name for name, claim in zip(CLAIMS, given, strict=True) if claim]
 
 
 def judge(
@@ -112,14 +147,14 @@ def judge(
     effort: float = 1,
     starts: Iterable[Given] = (),
     failures: str | os.PathLike[str] | None = None,
-    progress: Callable[[float], object] = float,
+    progress: Callable[[float], object] = _show_nothing,
     *,
     stops: bool = True,
 ) -> Verdict:
     """Run the kit. Unless it `stops` at the first broken law, each law gets a verdict."""
     openings = list(openings_of(subject, starts, seed))
     kept = None if failures is None else FailureStore(failures, subject.info.name)
-    run = Run(subject, laws, seed, effort, stops=stops)
+    run = Run(subject, [*laws, *claimed(subject)], seed, effort, stops=stops)
     report, errors = run.go(openings, kept, progress), {}
     for law, failure in run.failures.items():
         errors[law] = AssertionError(message(failure))

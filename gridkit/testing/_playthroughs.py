@@ -10,16 +10,15 @@ from typing import Any
 
 from gridkit._engine.game import Game
 from gridkit._engine.internal import BarePosition, bare_position
-from gridkit._registry.registry import Registry
-from gridkit._rules.rules import Rules
+from gridkit._registry.registry import AnyRules, Registry
 from gridkit._saving.digests import digest, has_digest
 from gridkit._values.errors import FormatError, GridkitError, OptionsError, quote
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.files import replacing
-from gridkit.testing._check import subject_for
 from gridkit.testing._exploring.starts import presets_of
-from gridkit.testing._trials.trial import AnyGame, Subject
+from gridkit.testing._trials.subject import Subject, subject_for
+from gridkit.testing._trials.trial import AnyGame
 
 _FORMAT = "gridkit-playthrough/1"
 _GAMES, _MOVES, _LONGEST = 8, 600, 300  # With the first options: games until there are the moves.
@@ -52,7 +51,7 @@ def _count(position: BarePosition[Any, Any], depth: int) -> int:
 
 
 def check_playthrough(
-    name: str | type[Rules[Any, Any]],
+    name: AnyRules,
     path: str | os.PathLike[str],
     *,
     options: Mapping[str, Any] | None = None,
@@ -64,7 +63,7 @@ def check_playthrough(
     Commit the file. It holds each move, and a digest of the position and of the legal moves.
 
     Args:
-        name: A game's name, or a rules class that is not registered.
+        name: A game's name, a rules class or a rules object.
         path: The record.
         options: Record these alone. By default it records the default options and each preset.
         registry: Where to find the name.

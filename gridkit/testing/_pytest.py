@@ -13,11 +13,14 @@ from typing import Any
 import pytest
 
 from gridkit._registry.registry import default_registry
-from gridkit._values.errors import unknown
-from gridkit.testing._check import Verdict, judge, subject_for
-from gridkit.testing._laws import LAWS
+from gridkit._values.errors import GridkitError, unknown
+from gridkit.testing._check import Verdict, claimed, judge, with_claims
+from gridkit.testing._laws import CLAIMS, LAWS
+from gridkit.testing._trials.subject import Subject, subject_for
 
 _QUIET_SECONDS = 5
+_CHECKS = *LAWS, *CLAIMS
+_ARGUMENTS = "reference", "invariants", "symmetries", "options", "starts"
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -36,22 +39,22 @@ class _Laws:
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[Any]) -> None:
         for name, laws in self._asked(session).items():
             game = _Game.from_parent(session, name=name, nodeid=f"gridkit::{name}")
+            game.read_claims()
             items += [item for item in session.genitems(game) if item.name in laws]
 
     def _asked(self, session: pytest.Session) -> dict[str, set[str]]:
         """The laws for each game."""
         asked: dict[str, set[str]] = {}
+        _load_conftests(session)
         for each in self._config.getoption("gridkit"):
             name, _, law = each.partition("::")
-            if law and law not in LAWS:
-                raise pytest.UsageError(f"--gridkit: {unknown('law', law, LAWS)}")
-            if name not in default_registry.names():
-                _load_conftests(session)
+            if law and law not in _CHECKS:
+                raise pytest.UsageError(f"--gridkit: {unknown('law', law, _CHECKS)}")
             names = default_registry.names()
             if name != "all" and name not in names:
                 raise pytest.UsageError(f"--gridkit: {unknown('game', name, names)}")
             for game in names if name == "all" else [name]:
-                asked.setdefault(game, set()).update([law] if law else LAWS)
+                asked.setdefault(game, set()).update([law] if law else _CHECKS)
         return asked
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
@@ -65,7 +68,7 @@ class _Laws:
 
 
 def _load_conftests(session: pytest.Session) -> None:
-    """Visit the project's folders, whose `conftest.py` may register games. No test is imported."""
+    """Visit the project's folders, whose `conftest.py` may have games and claims. No test is imported."""
     if not session.config.args:
         root = session.config.rootpath
         _visit(session.ihook.pytest_collect_directory(path=root, parent=session))
@@ -80,16 +83,34 @@ def _visit(folder: Any) -> None:
 
 class _Game(pytest.Collector):
     is_reported = False
+    subject: Subject | None = None
+    starts: Any = ()
+
+    def read_claims(self) -> None:
+        """Ask the project's `pytest_gridkit_claims` for this game."""
+        given = dict(self.config.hook.pytest_gridkit_claims(name=self.name) or {})
+        for key in given:
+            if key not in _ARGUMENTS:
+                raise pytest.UsageError(f"pytest_gridkit_claims: {unknown('key', key, _ARGUMENTS)}")
+        if given:
+            self.starts, seed = given.pop("starts", ()), self.config.getoption("gridkit_seed")
+            try:
+                subject = subject_for(self.name, given.pop("options", None))
+                self.subject = with_claims(subject, None, seed, **given)
+            except (GridkitError, AssertionError) as error:
+                raise pytest.UsageError(f"pytest_gridkit_claims: {error}") from None
 
     def collect(self) -> list["_Law"]:
-        return [_Law.from_parent(self, name=law) for law in LAWS]
+        claims = [] if self.subject is None else claimed(self.subject)
+        return [_Law.from_parent(self, name=law) for law in (*LAWS, *claims)]
 
     @functools.cached_property
     def verdict(self) -> Verdict:
         config = self.config
         cache = getattr(config, "cache", None)
         verdict = judge(
-            subject_for(self.name),
+            self.subject or subject_for(self.name),
+            starts=self.starts,
             seed=config.getoption("gridkit_seed"),
             effort=config.getoption("gridkit_effort"),
             failures=cache and cache.mkdir("gridkit"),

@@ -14,15 +14,16 @@ from gridkit.testing import _laws as laws
 from gridkit.testing._coverage.probes import Probes
 from gridkit.testing._coverage.work_meter import BUDGET, MOST_CALLS, Meter
 from gridkit.testing._exploring.endings import check_endings
-from gridkit.testing._exploring.examiner import Examiner, Failure
+from gridkit.testing._exploring.examiner import Examiner
 from gridkit.testing._exploring.explorer import LONGEST, Explorer, Line
 from gridkit.testing._exploring.starts import Opening, presets_of, variations_of
-from gridkit.testing._laws.compiled import as_python, check_compiled
-from gridkit.testing._laws.subprocess_replay import check_elsewhere
+from gridkit.testing._laws.compiled import as_python
 from gridkit.testing._reporting.failure_store import FailureStore
 from gridkit.testing._reporting.report import Report, coverage
 from gridkit.testing._reporting.shrinking import shrink
-from gridkit.testing._trials.trial import AnyGame, Subject, UncheckedError
+from gridkit.testing._trials.failure import Failure
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import AnyGame, UncheckedError
 
 _SLOW_MOVE = 4000  # Rules that take more steps over a move get more work, up to _STRETCH times.
 _STRETCH = 3
@@ -55,7 +56,8 @@ class Run:
         rules = main.info.rules_class
         self._main, self._effort, self._stops = main, effort, stops
         self._random = Random(seed)
-        self._meter = Meter(Probes(rules))
+        reference = main.claims.reference
+        self._meter = Meter(Probes(rules, reference and reference.rules_class))
         self._chosen = [law for law in laws.ALL if law in chosen]
         self.unchecked = {law: why for law in self._chosen if (why := _why_unchecked(law, rules))}
         """Why each law that could not be checked was not."""
@@ -80,10 +82,10 @@ class Run:
             if not self._has_stopped():
                 check_endings(subjects, explorer, examiner, self._random)
             explorer.reached |= self._meter.probes.hits
-        for law, check in (laws.COMPILED, check_compiled), (laws.ELSEWHERE, check_elsewhere):
+        for law in laws.REPLAYED:
             if law in examiner.open and (games := self._samples()):
                 try:
-                    if failure := check(games, self._effort):
+                    if failure := laws.ALL[law].check(games, self._effort):
                         examiner.fail(failure)
                     examiner.checks[law] += failure is None
                 except UncheckedError as error:
@@ -93,8 +95,13 @@ class Run:
             kept.update(self.failures[law] for law in self.failures if law in examiner.failures)
         progress(1.0)
         checks = {law: examiner.checks[law] for law in self._chosen}
-        covered = coverage(self._meter.probes.sites, explorer.reached)
+        covered = coverage(self._meter.probes.own_sites(explorer.reached), explorer.reached)
         return Report(main.info.name, explorer.games, explorer.positions, checks, *covered)
+
+    def rare_games(self) -> list[AnyGame]:
+        """The rare positions that it found with the options asked for, shortest game first."""
+        found = {id(g): g for subject, g in self._explorer.rare.values() if subject.is_plain}
+        return sorted(found.values(), key=lambda game: len(game.history))
 
     @contextlib.contextmanager
     def _probed(self) -> Iterator[None]:
@@ -171,7 +178,9 @@ class Run:
         stretch = min(max(sum(costs) / (len(costs) + 20) / _SLOW_MOVE, 1), _STRETCH)
         if laws.COMPILED in self._due:  # That law's replays come afterwards, and are not metered.
             stretch *= 0.75
-        return max(meter.spent / (BUDGET * stretch), meter.calls / MOST_CALLS) / effort
+        # Claims are checked everywhere, so only part of their work is taken from the laws.
+        spent = meter.spent - min(self.examiner.spent_on_claims // 2, BUDGET * effort // 3)
+        return max(spent / (BUDGET * stretch), meter.calls / MOST_CALLS) / effort
 
     def _has_stopped(self) -> bool:
         failed_at, is_open = self.examiner.failed_at, self.examiner.open

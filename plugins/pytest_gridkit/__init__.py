@@ -4,11 +4,25 @@ Every pytest run loads this module, so it imports nothing more until a game is a
 """
 
 import importlib
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
+from typing import Any
 
 import pytest
 
 _PREFIX = "gridkit::"
+
+
+class _Hooks:
+    @pytest.hookspec(firstresult=True)
+    def pytest_gridkit_claims(self, name: str) -> Mapping[str, Any] | None:
+        """What the project claims of the game `name`, as keyword arguments of `check_game`.
+
+        The keys are "reference", "invariants", "symmetries", "options" and "starts".
+        """
+
+
+def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    pluginmanager.add_hookspecs(_Hooks)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

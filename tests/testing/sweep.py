@@ -4,7 +4,8 @@ import argparse
 import sys
 
 from gridkit.testing import LAWS
-from gridkit.testing._check import judge, subject_for
+from gridkit.testing._check import judge
+from gridkit.testing._trials.subject import subject_for
 from tests.helpers import ALL_GAMES, NEW_GAMES
 from tests.testing.games import chess, ko, quoridor, race, tricks
 

@@ -3,7 +3,8 @@ import pytest
 
 from gridkit import Board, Outcome, Position, Rules, Start, Step, option
 from gridkit.testing import LAWS, check_game
-from gridkit.testing._check import judge, subject_for
+from gridkit.testing._check import judge
+from gridkit.testing._trials.subject import subject_for
 from tests.helpers import needs_numba
 from tests.testing import broken, mistakes
 from tests.testing.games import chess, ko, quoridor, race, tricks

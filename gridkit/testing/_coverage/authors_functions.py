@@ -3,11 +3,12 @@
 import functools
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
+_NEVER_CALLED = "migrate", "compiled_search", "__annotations__"
 _WRAPPED = {
     staticmethod: "__func__",
     classmethod: "__func__",
@@ -29,13 +30,16 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
 class AuthorsFunctions:
     """The author's functions that a rules class can reach by name, and their caches."""
 
-    def __init__(self, rules: type) -> None:
+    def __init__(self, *roots: type | None, without: Iterable[object] = ()) -> None:
         self.functions: list[FunctionType] = []
         self.caches: list[Any] = []
-        packages = {base.__module__.partition(".")[0] for base in rules.__mro__}
+        self.overridden: list[FunctionType] = []
+        """The methods that a subclass replaces. It may still call them."""
+        classes = [root for root in roots if root is not None]
+        packages = {base.__module__.partition(".")[0] for cls in classes for base in cls.__mro__}
         self._packages = packages - sys.stdlib_module_names
-        seen: dict[int, object] = {}
-        waiting: list[object] = [rules]
+        seen = {id(each): each for each in without}
+        waiting: list[object] = [*classes]
         while waiting:
             if id(item := waiting.pop()) not in seen:
                 seen[id(item)] = item
@@ -66,15 +70,16 @@ class AuthorsFunctions:
             yield kind
 
     def _members(self, cls: type) -> Iterator[object]:
-        """A class's members, without those that are overridden and not called through `super`."""
-        hidden = {"migrate", "compiled_search"}  # The kit calls neither.
+        """A class's members, and those of its bases."""
+        defined = set[str]()
         for base in cls.__mro__:
             for name, member in vars(base).items() if self._is_own(base.__module__) else ():
-                if name not in hidden and name != "__annotations__":
+                if name not in _NEVER_CALLED:
                     yield member
-                    code = getattr(getattr(member, "__func__", member), "__code__", None)
-                    if not isinstance(code, CodeType) or name not in _names(code):
-                        hidden.add(name)
+                    function = getattr(member, _WRAPPED.get(type(member), ""), member)
+                    if name in defined and isinstance(function, FunctionType):
+                        self.overridden.append(function)
+            defined.update(vars(base))
 
     def _named_in(self, function: FunctionType) -> Iterator[object]:
         yield getattr(function, "__wrapped__", None)

@@ -10,7 +10,7 @@ import contextlib
 import linecache
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from types import CodeType, FunctionType
 from typing import Any, NamedTuple, cast
 
@@ -32,7 +32,7 @@ class Site(NamedTuple):
 
 
 class Probes:
-    """The probes of one rules class.
+    """The probes of one rules class, and of its reference, whose branches steer play too.
 
     Attributes:
         sites: Each probe's place, by its number.
@@ -41,13 +41,13 @@ class Probes:
         calls: How often `legal_moves` and `apply` have been called.
     """
 
-    def __init__(self, rules: Any) -> None:
+    def __init__(self, rules: Any, reference: type | None = None) -> None:
         self.sites: dict[int, Site] = {}
         self.hits: set[int] = set()
         self.hit = self.hits.add
         self.tick: Callable[[], None] = type(None)
         self.calls = 0
-        self._found = AuthorsFunctions(rules)
+        self._rules, self._found = rules, AuthorsFunctions(rules, reference)
         hooks = (getattr(hook, "__code__", None) for hook in (rules.legal_moves, rules.apply))
         self.hooks = {code for code in hooks if code is not None}
         self._probed: dict[FunctionType, CodeType] = {}
@@ -55,6 +55,19 @@ class Probes:
         for file in sorted({each.__code__.co_filename for each in self._found.functions}):
             self._probe([f for f in self._found.functions if f.__code__.co_filename == file], file)
         self.codes = {id(code) for each in self._probed.values() for code in nested_code(each)}
+
+    def own_sites(self, reached: Collection[int]) -> dict[int, Site]:
+        """The sites to report: not the reference's, nor those of overridden methods left unused."""
+        ran = {
+            (s.file, first) for n, s in self.sites.items() if n in reached for first in s.functions
+        }
+        unused = [each for each in self._found.overridden if _place(each) not in ran]
+        own = set(map(_place, AuthorsFunctions(self._rules, without=unused).functions))
+        return {
+            number: site
+            for number, site in self.sites.items()
+            if any((site.file, first) in own for first in site.functions)
+        }
 
     def answer(self, value: Any, true: int, false: int) -> Any:
         """Note which way a comparison went, where its value is kept rather than tested."""
@@ -105,6 +118,10 @@ class Probes:
             return self if type(constant) is str and constant == _PLACEHOLDER else constant
 
         return code.replace(co_consts=tuple(map(bind, code.co_consts)))
+
+
+def _place(function: FunctionType) -> tuple[str, int]:
+    return function.__code__.co_filename, function.__code__.co_firstlineno
 
 
 def _by_place(module: CodeType) -> dict[tuple[str, int, int], CodeType]:

@@ -9,9 +9,11 @@ from gridkit._engine.internal import board_key
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
 from gridkit.testing._coverage.work_meter import BUDGET, TooLong
-from gridkit.testing._exploring.examiner import Examiner, Failure, blame
+from gridkit.testing._exploring.examiner import Examiner, blame
 from gridkit.testing._exploring.explorer import CIRCLING, Explorer, Line
-from gridkit.testing._trials.trial import MAX_MOVES, AnyGame, BrokenLawError, Subject, overrides
+from gridkit.testing._trials.failure import Failure
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import MAX_MOVES, AnyGame, BrokenLawError, overrides
 
 _FEW = 30  # A game that keeps to so few positions for so many moves is in a trap.
 _TRAP_MOVES = 1000

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import attrs
 
@@ -11,23 +11,12 @@ from gridkit._values.errors import IllegalMoveError, PluginError
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
 from gridkit.testing._coverage.work_meter import BUDGET, Meter, TooLong
-from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Subject, Trial
+from gridkit.testing._trials.failure import Failure
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial
 
 _PLAYING = 30  # The share of the work that goes to playing, beside the shares of the laws.
 _PARTS = {"start": 0.15, "rare": 0.4, "common": 0.6}  # Of a share, for each sort of position.
-
-
-class Failure(NamedTuple):
-    """A broken law, and the way to the position that shows it."""
-
-    law: str
-    subject: Subject
-    seed: int
-    moves: Sequence[Any]
-    error: BaseException
-    salt: int = 0
-    found_by: str | None = None
-    """The law whose check ran into the error; `None` if playing the moves did."""
 
 
 def blame(error: BaseException, otherwise: str) -> str:
@@ -67,7 +56,9 @@ class Examiner:
         self._account: Hashable = None
         self._played = {True: BUDGET // 100, False: BUDGET // 400}
         # With few laws chosen, they get the work that the others would have had.
-        self._scale = max(1, 80 / (sum(min(laws.ALL[law].share, 25) for law in chosen) or 1))
+        shares = [min(laws.ALL[law].share, 25) for law in chosen if law in laws.LAWS]
+        self._scale = max(1, 80 / (sum(shares) or 1))
+        self.spent_on_claims = 0
 
     def earn(self, subject: Subject, steps: int) -> None:
         """Note work that went on playing. The laws may spend in proportion to it."""
@@ -114,11 +105,12 @@ class Examiner:
             elif subject.is_usual:
                 self.advice.add(f'"{law}" is not fully checked: the rules took too long over it')
         except Exception as error:
-            moves = subject.moves_in(game)
+            moves = subject.moves_in(getattr(error, "game", None) or game)
             self.fail(Failure(blame(error, law), subject, game.seed, moves, error, trial.salt, law))
             return False
         finally:
             self._spent[law, self._account] += self.meter.useful - before
+            self.spent_on_claims += (self.meter.useful - before) * (law in laws.CLAIMS)
         return True
 
     def fail(self, failure: Failure) -> None:

@@ -19,10 +19,12 @@ from gridkit._values.errors import FormatError, OptionsError
 from gridkit._values.random import Random
 from gridkit.testing import _laws as laws
 from gridkit.testing._coverage.work_meter import BUDGET, TooLong
-from gridkit.testing._exploring.examiner import Examiner, Failure, blame, size_class
+from gridkit.testing._exploring.examiner import Examiner, blame, size_class
 from gridkit.testing._exploring.styles import Style
+from gridkit.testing._trials.failure import Failure
 from gridkit.testing._trials.memory import Kind
-from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Subject, Trial, sample
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, sample
 
 CIRCLING = 4  # So many moves in a row that reach no new board may be the start of a trap.
 _STALE = 40  # A game is left after this many moves in a row that reach no new board.

@@ -12,7 +12,8 @@ from gridkit._values.board import Board
 from gridkit._values.errors import IllegalMoveError, NotationError, OptionsError, quote
 from gridkit._values.random import Random
 from gridkit.testing._trials.memory import Memory
-from gridkit.testing._trials.trial import AnyGame, Subject
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import AnyGame
 
 Given = AnyGame | Board[Any] | Sequence[Any]
 

@@ -1,17 +1,34 @@
 """The laws. Each is a function that examines one position, and its docstring is its statement.
 
 They are listed from causes to effects, so that the first to fail names the mistake: rules that use
-the global `random` would break undo, pickles and saves too.
+the global `random` would break undo, pickles and saves too. An author's claims are checked in the
+same way, so they are in the same table.
 """
 
 import inspect
+import math
 from collections.abc import Callable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from gridkit._rules.hints import ExplainedRules
 from gridkit._rules.secrets import SecretRules, SimultaneousRules
 from gridkit.compiled import ArrayRules
-from gridkit.testing._laws import history, interface, moves, play, redeal, secrets, values
+from gridkit.testing._claims import invariants, reference, symmetries
+from gridkit.testing._laws import (
+    compiled,
+    history,
+    hosting,
+    interface,
+    moves,
+    play,
+    redeal,
+    secrets,
+    set_ups,
+    subprocess_replay,
+    transpositions,
+    values,
+)
 from gridkit.testing._trials.trial import Trial, overrides
 
 ENDS = "games-end"
@@ -22,27 +39,26 @@ VIEWS = "views-are-valid"
 IMAGINED = "imagined-games-play-on"
 COMPILED = "same-when-compiled"
 ELSEWHERE = "same-in-another-process"
+REPLAYED = COMPILED, ELSEWHERE
+REFERENCE, INVARIANTS, SYMMETRIES = CLAIMS = (
+    "agrees-with-reference",
+    "invariants-hold",
+    "symmetries-hold",
+)
 OWN_THEIR_CRASHES = STARTS, IMAGINED, "any-view-can-show-it"
 
 
 class Law(NamedTuple):
-    check: Callable[[Trial], None]
+    check: Callable[..., Any]
+    """It takes a `Trial`; or, for the laws in `REPLAYED`, games to replay and the effort."""
     share: float
-    """The work that it may take, where playing takes 30. A cheap law sees every position."""
+    """This law's share of the work budget. Playing the games has a share of 30."""
     applies: Callable[[Any], object] = bool
     """Whether it has anything to check in a rules class."""
 
 
 def games_end(trial: Trial) -> None:
     """Random play, or else the rules' `finishing_move`, ends a game within 10,000 moves."""
-
-
-def same_when_compiled(trial: Trial) -> None:
-    """Array rules give the same game in Python and compiled, and every index is in bounds."""
-
-
-def same_in_another_process(trial: Trial) -> None:
-    """A process with other hashes and clocks gets the same game, in the same order."""
 
 
 def _has_redeal(rules: Any) -> bool:
@@ -73,6 +89,7 @@ _IN_ORDER = (
     Law(values.outcomes_are_consistent, 100),
     Law(values.status_is_a_value, 1.5),
     Law(play.rounds_are_simultaneous, 6, lambda rules: issubclass(rules, SimultaneousRules)),
+    Law(hosting.moves_seal_in_any_order, 2, lambda rules: issubclass(rules, SimultaneousRules)),
     Law(moves.notation_round_trips, 8),
     Law(moves.unlisted_moves_are_refused, 25),
     Law(moves.refusal_changes_nothing, 0.4),
@@ -81,8 +98,10 @@ _IN_ORDER = (
     Law(history.undo_restores_everything, 0.4),
     Law(history.pickles_round_trip, 0.7),
     Law(history.saves_round_trip, 1),
-    Law(history.own_boards_start, 0.5, _takes_boards),
-    Law(play.equal_keys_have_one_future, 1),
+    Law(hosting.games_can_be_ended, 0.4),
+    Law(set_ups.own_boards_start, 4, _takes_boards),
+    Law(set_ups.positions_round_trip, 0.7, lambda rules: not rules.has_secrets),
+    Law(transpositions.equal_keys_have_one_future, 6),
     Law(secrets.secrets_are_declared, 1, lambda rules: not rules.has_secrets),
     Law(secrets.cells_hide_nothing, 1.5),
     Law(secrets.views_are_valid, 5, lambda rules: issubclass(rules, SecretRules)),
@@ -94,13 +113,18 @@ _IN_ORDER = (
     Law(interface.any_view_can_play_it, 10),
     Law(interface.any_view_can_show_it, 0.7),
     Law(interface.learning_hooks_are_complete, 2),
-    Law(same_when_compiled, 0, lambda rules: issubclass(rules, ArrayRules)),
-    Law(same_in_another_process, 0),
+    Law(hosting.descriptions_keep_secrets, 1.5, lambda rules: rules.has_secrets),
+    Law(hosting.hints_are_legal, 3, lambda rules: issubclass(rules, ExplainedRules)),
+    Law(reference.agrees_with_reference, math.inf),
+    Law(invariants.invariants_hold, math.inf),
+    Law(symmetries.symmetries_hold, math.inf),
+    Law(compiled.same_when_compiled, 0, lambda rules: issubclass(rules, ArrayRules)),
+    Law(subprocess_replay.same_in_another_process, 0),
 )
 
 ALL: Mapping[str, Law] = {law.check.__name__.replace("_", "-"): law for law in _IN_ORDER}
 
 LAWS: Mapping[str, str] = MappingProxyType(
-    {name: inspect.getdoc(law.check) or "" for name, law in ALL.items()}
+    {name: inspect.getdoc(law.check) or "" for name, law in ALL.items() if name not in CLAIMS}
 )
 """The statement of each law, by name, from causes to effects."""

@@ -11,16 +11,11 @@ from gridkit._arrays.machine import _shared
 from gridkit._engine.internal import frame_of
 from gridkit._values.errors import PluginError
 from gridkit.compiled import compile_rules, set_backend
-from gridkit.testing._exploring.examiner import Failure
-from gridkit.testing._laws import COMPILED
-from gridkit.testing._trials.trial import (
-    AnyGame,
-    BrokenLawError,
-    Subject,
-    UncheckedError,
-    difference,
-    standing,
-)
+from gridkit.testing._trials.comparing import difference, standing
+from gridkit.testing._trials.failure import Failure
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, UncheckedError
+from gridkit.testing._trials.whole_states import state_fields
 
 _MOVES = 1500
 
@@ -31,7 +26,8 @@ def as_python() -> contextlib.AbstractContextManager[None]:
     return set_backend("python")
 
 
-def check_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> Failure | None:
+def same_when_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> Failure | None:
+    """Array rules have the same whole state in Python and compiled, and every index is in bounds."""
     left = _MOVES * effort
     for subject, game in games:
         seed, moves = game.seed, game.history
@@ -54,14 +50,19 @@ def check_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> F
         except Exception as error:
             if not isinstance(error, BrokenLawError):
                 error = BrokenLawError(f"compiled, {error}").with_traceback(error.__traceback__)
-            return Failure(COMPILED, subject, seed, moves[:count], error)
+            return Failure("same-when-compiled", subject, seed, moves[:count], error)
         if (left := left - len(moves) - 1) < 0:
             break
     return None
 
 
 def _standings(game: AnyGame, moves: Sequence[Any]) -> Iterator[dict[str, object]]:
-    yield standing(game)
+    yield _whole(game)
     for move in moves:
         changes = game.play(move).positions
-        yield standing(game) | {"order of changes": changes, "random draws": frame_of(game).drawn}
+        yield _whole(game) | {"order of changes": changes, "random draws": frame_of(game).drawn}
+
+
+def _whole(game: AnyGame) -> dict[str, object]:
+    fields = {f"field {name}": value for name, value in state_fields(game).items()}
+    return standing(game) | fields | {"key": game.key()}

@@ -1,21 +1,14 @@
-"""Laws about a game's history: diffs, undo, pickles, saves, and games from a given board."""
+"""Laws about a game's history: diffs, undo, pickles and saves."""
 
 import json
 import pickle
 
 from gridkit._engine.game import Game
 from gridkit._saving.saves import dumps, loads
-from gridkit._values.errors import GridkitError, PluginError
+from gridkit._values.errors import GridkitError
 from gridkit._values.position import as_position
-from gridkit.testing._trials.trial import (
-    BrokenLawError,
-    Trial,
-    random_moves,
-    require,
-    require_same,
-    require_same_future,
-    standing,
-)
+from gridkit.testing._trials.comparing import require_same_future, require_same_whole
+from gridkit.testing._trials.trial import BrokenLawError, Trial, random_moves, require
 
 
 def diffs_are_exact(trial: Trial) -> None:
@@ -67,7 +60,7 @@ def saves_round_trip(trial: Trial) -> None:
         return
     if trial.is_start:
         again = Game(subject.info.configure(**game.options), seed=game.seed)
-        require_same(again, standing(game), "in a game created from game.options and game.seed")
+        require_same_whole(again, game, "in a game created from game.options and game.seed")
     for _ in range(len(game.history) // 2):
         game.undo()
     try:
@@ -78,24 +71,4 @@ def saves_round_trip(trial: Trial) -> None:
     require_same_future(trial, game.copy(), loaded.copy(), "after loading")
     while len(loaded.history) < len(trial.game.history):
         loaded.redo()
-    require_same(loaded, standing(trial.game), "after loading and redoing")
-
-
-def own_boards_start(trial: Trial) -> None:
-    """`start_from` takes a board from the middle of a game, or refuses it with an error."""
-    if trial.game.is_over:
-        return
-    board, player = trial.game.board.snapshot(), trial.game.player
-    try:
-        game = Game(trial.game.rules, seed=trial.salt, board=board, player=player)
-    except PluginError as error:
-        if not isinstance(error.__cause__, ValueError | NotImplementedError):
-            raise BrokenLawError(error) from error
-        return
-    except GridkitError:
-        return
-    try:
-        for move in trial.within(random_moves(game, trial.random(), 3)):
-            game.play(move)
-    except GridkitError as error:
-        raise BrokenLawError(f"a game that starts from this board fails: {error}") from error
+    require_same_whole(loaded, trial.game, "after loading and redoing")

@@ -70,12 +70,13 @@ def require_look(game: AnyGame, position: Position, cell: object) -> None:
 
 
 def any_view_can_show_it(trial: Trial) -> None:
-    """Each player's view has a JSON form, and `gridkit.draw` can draw it."""
+    """Each player's view has a JSON form, and `gridkit.draw` can draw and describe it."""
     game = trial.game.copy()
     view = game.view(game.player if trial.salt % 2 else trial.random().choice(game.players))
     json.dumps([game.to_json(), view.to_json()], allow_nan=False)
     draw.svg(view, status=True)
     draw.text(view)
+    draw.describe(view)
 
 
 def learning_hooks_are_complete(trial: Trial) -> None:

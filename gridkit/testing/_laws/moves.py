@@ -5,18 +5,11 @@ import copy
 from typing import Any
 
 from gridkit._engine.internal import MAX_NOTATION, frame_of
-from gridkit._values.errors import GridkitError, IllegalMoveError, NotationError
+from gridkit._values.errors import GridkitError, IllegalMoveError, NotationError, PluginError
 from gridkit.testing._trials import near_misses as near
+from gridkit.testing._trials.comparing import require_same_future
 from gridkit.testing._trials.indistinguishable_games import after
-from gridkit.testing._trials.trial import (
-    AnyGame,
-    BrokenLawError,
-    Trial,
-    overrides,
-    require,
-    require_same_future,
-    sample,
-)
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, overrides, require, sample
 
 _REFUSALS = IllegalMoveError, NotationError
 
@@ -42,23 +35,23 @@ def listed_moves_play(trial: Trial) -> None:
 
 
 def notation_round_trips(trial: Trial) -> None:
-    """Each legal move has a notation of its own, which reads back as that move."""
-    game, claims = trial.game, trial.subject.memory.notations
+    """Each legal move has a notation of its own, which `game.parse` reads back as that move."""
+    game, notations = trial.game, trial.subject.memory.notations
     legal, has_parser = game.legal_moves(), overrides(game.rules, "parse")
-    new = sample(claims.new(legal, trial.listed), 64, trial.random()) if has_parser else []
-    if clash := claims.clash(legal, trial.listed, lambda move: [str(move)]):
+    new = sample(notations.new(legal, trial.listed), 64, trial.random()) if has_parser else []
+    if clash := notations.clash(legal, trial.listed, lambda move: [str(move)]):
         raise BrokenLawError(f'{clash[1]!r} and {clash[2]!r} are both written "{clash[0]}"')
     for move in trial.within([*new, *trial.moves(12 if has_parser else 1)]):
         if len(text := str(move)) > MAX_NOTATION:
             raise BrokenLawError(f"a move is written with {len(text)} characters", move)
         try:
-            read = game.rules.parse(game.turn, text)
+            read = game.parse(text)
+        except PluginError as error:
+            message = f'{move!r} is written "{text}", on which parse raises {error.__cause__!r}'
+            raise BrokenLawError(message, move) from error.__cause__
         except GridkitError as error:
             message = f'{move!r} is written "{text}", which is refused: {error}'
             raise BrokenLawError(message, move) from None
-        except Exception as error:
-            message = f'{move!r} is written "{text}", on which parse raises {error!r}'
-            raise BrokenLawError(message, move) from error
         if read != move:
             raise BrokenLawError(f'{move!r} is written "{text}", which reads as {read!r}', move)
 
@@ -164,5 +157,5 @@ def equal_moves_play_alike(trial: Trial) -> None:
             else:  # The save fails loudly, and the game is sound for callers who use Position.
                 name = type(move).__name__
                 trial.advice.add(
-                    f"a {name} made with a plain pair plays but cannot be saved; {fix}"
+                    f"with a plain pair, the move {name} plays but cannot be saved; {fix}"
                 )

@@ -7,18 +7,15 @@ from gridkit._engine.game import Game
 from gridkit._engine.internal import altered, bare_position, frame_of, random_state
 from gridkit._rules.turn import KEEP, Step, Turn
 from gridkit._values.random import Random
-from gridkit.testing._trials.indistinguishable_games import after, drew
+from gridkit.testing._trials.comparing import require_same, require_same_whole, standing
+from gridkit.testing._trials.indistinguishable_games import after
 from gridkit.testing._trials.trial import (
-    AnyGame,
-    BrokenLawError,
     Trial,
-    difference,
     random_moves,
     require,
-    require_same,
-    standing,
     written,
 )
+from gridkit.testing._trials.whole_states import differing_fields
 
 
 def _contents(turn: Turn[Any]) -> tuple[object, ...]:
@@ -55,7 +52,7 @@ def seed_decides_the_game(trial: Trial) -> None:
         for move, diff in diffs:
             require(other.can_play(move), f"in a second game, {move} is no longer legal", None)
             require(other.play(move) == diff, f"in a second game, {move} does something else", None)
-        require_same(other, standing(one), "in a second game")
+        require_same_whole(other, one, "in a second game")
     require(global_random.getstate() == untouched, "the rules used the global random")
 
 
@@ -72,14 +69,14 @@ def games_share_nothing(trial: Trial) -> None:
         if not alone.can_play(move):  # Another law reports it.
             break
         diffs.append((move, alone.play(move)))
-    expected, rival = standing(alone), Game(crowded.rules, seed=seed ^ 1)
+    rival = Game(crowded.rules, seed=seed ^ 1)
     for move, diff in diffs:
         for game in (rival, crowded.copy()):
             for other in random_moves(game, random, 1):
                 game.play(other)
         require(crowded.can_play(move), f"with other games in play, {move} is no longer legal")
         require(crowded.play(move) == diff, f"with other games in play, {move} does something else")
-    require_same(crowded, expected, "with other games in play")
+    require_same_whole(crowded, alone, "with other games in play")
 
 
 def apply_only_describes(trial: Trial) -> None:
@@ -95,10 +92,17 @@ def apply_only_describes(trial: Trial) -> None:
                 return
             require(isinstance(step, Step), f"apply returns {step!r} for {move}", move)
             require(_contents(turn) == before, f"applying {move} changed the turn", move)
-            steps.append((dict(step.cells), step.player, step.score, step.outcome))
+            steps.append(_effects(step))
             is_clear = step.update is None or step.state is KEEP
             require(is_clear, f"the step for {move} has both a state and an update", move)
         require(steps[0] == steps[1], f"applied twice, {move} gives two steps", move)
+        is_one_state = not differing_fields(after(trial.game, move), after(trial.game, move))
+        require(is_one_state, f"applied twice, {move} gives two states", move)
+
+
+def _effects(step: Step[Any]) -> tuple[object, ...]:
+    status = None if step.status is None else dict(step.status)
+    return dict(step.cells), step.player, step.score, step.outcome, status, step.announce
 
 
 def a_live_game_has_a_move(trial: Trial) -> None:
@@ -131,33 +135,6 @@ def finishing_moves_are_legal(trial: Trial) -> None:
         )
 
 
-def equal_keys_have_one_future(trial: Trial) -> None:
-    """Two games with the same `key()` look the same, and play on in the same way."""
-    one, other = trial.game, trial.subject.memory.games.get(trial.game.key(), trial.game)
-    if frame_of(one) is frame_of(other):
-        return
-    story = f"the moves {written(other.history)} from seed {other.seed} give the same key"
-    one, other = one.copy(), altered(other, drawn=frame_of(one).drawn)
-    for move in trial.within(random_moves(one, trial.random(), 3)):
-        _require_alike(one, other, story)
-        one.play(move)
-        other.play(move)
-        if drew(one):  # Equal sets may list their members in other orders, for chance to pick from.
-            return
-        story += f", and then comes {move}"
-    _require_alike(one, other, story)
-
-
-def _require_alike(one: AnyGame, other: AnyGame, story: str) -> None:
-    # A step that leaves the status out keeps the last one, which may tell of the way there.
-    found, expected = (
-        standing(game) | {"status": None, "legal moves": set(game.legal_moves())}
-        for game in (other, one)
-    )
-    if what := difference(found, expected):
-        raise BrokenLawError(f"{story}, but there is a difference in {what}")
-
-
 def rounds_are_simultaneous(trial: Trial) -> None:
     """The movers of a round are players who have a move, and `turn.player` affects nothing."""
     game, random = trial.game, trial.random()
@@ -183,7 +160,8 @@ def rounds_are_simultaneous(trial: Trial) -> None:
     results = []
     for player in (movers[0], movers[-1]):
         step = rules.resolve(turn_of(player), dict(moves))
-        state = None if step.state is KEEP else repr(step.state)
-        results.append((dict(step.cells), state, step.score, step.outcome))
+        state = step.update(game.turn.state) if step.update else step.state
+        cells, _, *rest = _effects(step)  # The engine chooses who moves next.
+        results.append((cells, repr(state), *rest))
     chosen = dict(zip(moves, written(moves.values()), strict=True))
     require(results[0] == results[1], f"how {chosen} is resolved depends on turn.player")

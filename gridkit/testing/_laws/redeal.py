@@ -9,6 +9,7 @@ from gridkit._rules.secrets import SecretRules, SimultaneousRules
 from gridkit._values.errors import GridkitError
 from gridkit.testing._coverage.work_meter import BUDGET
 from gridkit.testing._laws.secrets import imagine
+from gridkit.testing._trials.comparing import difference
 from gridkit.testing._trials.immutability import mutable_part
 from gridkit.testing._trials.indistinguishable_games import (
     Twins,
@@ -29,7 +30,6 @@ from gridkit.testing._trials.trial import (
     AnyGame,
     BrokenLawError,
     Trial,
-    difference,
     random_moves,
     require,
     written,

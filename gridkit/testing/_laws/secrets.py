@@ -10,6 +10,7 @@ from gridkit._values.position import as_position
 from gridkit.testing._coverage.work_meter import TooLong
 from gridkit.testing._laws.interface import require_look
 from gridkit.testing._laws.values import require_status, require_value
+from gridkit.testing._trials.comparing import difference
 from gridkit.testing._trials.indistinguishable_games import (
     Fork,
     Twins,
@@ -25,15 +26,7 @@ from gridkit.testing._trials.indistinguishable_games import (
     side_by_side,
     twins_in,
 )
-from gridkit.testing._trials.trial import (
-    AnyGame,
-    BrokenLawError,
-    Trial,
-    difference,
-    overrides,
-    require,
-    sample,
-)
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, overrides, require, sample
 
 
 def secrets_are_declared(trial: Trial) -> None:

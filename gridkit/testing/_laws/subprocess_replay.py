@@ -11,17 +11,23 @@ from functools import partial
 from typing import Any
 
 from gridkit._rules.options import json_option
-from gridkit.testing._exploring.examiner import Failure
-from gridkit.testing._laws import ELSEWHERE, subprocess_script
+from gridkit.testing._laws import _NAME, subprocess_script
 from gridkit.testing._laws.compiled import as_python
-from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Subject, UncheckedError, written
+from gridkit.testing._trials.failure import Failure
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import AnyGame, BrokenLawError, UncheckedError, written
 
+_NAME = "same-in-another-process"
 _MOVES, _MOVES_A_GAME, _START = 400, 100, 20  # A start is counted as so many moves.
+_PARTS = "the position", "the status or a view", "the order of changes", "the order of moves"
 # The script goes through standard input, since in a zipapp it is no file.
 _LOADER = "import json, sys; job = json.load(sys.stdin); exec(job['script']); main(job)"
 
 
-def check_elsewhere(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> Failure | None:
+def same_in_another_process(
+    games: Sequence[tuple[Subject, AnyGame]], effort: float
+) -> Failure | None:
+    """A process with other hashes and clocks gets the same game and views, in the same order."""
     cases: list[dict[str, Any]] = []
     expected, left = [], _MOVES * effort
     for subject, game in games:
@@ -42,15 +48,15 @@ def check_elsewhere(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> 
         with ThreadPoolExecutor() as pool:
             runs = list(pool.map(partial(_replay, games[0][0].info.rules_class, cases), (1, 2)))
     except BrokenLawError as error:
-        return Failure(ELSEWHERE, games[0][0], games[0][1].seed, (), error)
+        return Failure(_NAME, games[0][0], games[0][1].seed, (), error)
     for found in runs:
         for (subject, seed, moves, here), there in zip(expected, found, strict=True):
             for count, (own, other) in enumerate(zip(here, there, strict=False)):
                 if own != other:
-                    same_board = own.split()[0] == other.split()[0]
-                    what = "the order of moves or changes" if same_board else "the position"
+                    parts = zip(_PARTS, own.split(), other.split(), strict=False)
+                    what = next((name for name, a, b in parts if a != b), _PARTS[0])
                     why = f"{what} differs there; look for a set's order, hash(), id() or a clock"
-                    return Failure(ELSEWHERE, subject, seed, moves[:count], BrokenLawError(why))
+                    return Failure(_NAME, subject, seed, moves[:count], BrokenLawError(why))
     return None
 
 

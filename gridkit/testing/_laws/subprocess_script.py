@@ -17,13 +17,18 @@ _LATER = 9_876_543.21  # Seconds: another second, minute, hour, weekday and mont
 def transcript(game: Any, moves: list[str]) -> list[str]:
     """Play the moves, and describe every position on the way."""
     from gridkit._saving.saves import digest
+    from gridkit._values.plain import plain
 
     lines: list[str] = []
     for move in [None, *moves]:
         if move is not None and not game.can_play(move):
             return [*lines, "refused"]
         changed = [] if move is None else game.play(move).positions
-        lines.append(f"{digest(game)} {list(changed)} {_hash_of(map(str, game.legal_moves()))}")
+        seats = game.players if game.rules.has_secrets else ()
+        shown = [plain(dict(game.status))]
+        shown += [plain([v.board.to_rows(), dict(v.status)]) for v in map(game.view, seats)]
+        hashes = (_hash_of(map(str, part)) for part in (shown, changed, game.legal_moves()))
+        lines.append(" ".join([digest(game), *map(str, hashes)]))
     return lines
 
 

@@ -16,11 +16,13 @@ from gridkit._engine.internal import variations
 from gridkit._rules.options import json_option
 from gridkit.files import replacing
 from gridkit.testing import _laws as laws
-from gridkit.testing._exploring.examiner import Examiner, Failure
+from gridkit.testing._exploring.examiner import Examiner
 from gridkit.testing._exploring.explorer import Explorer, Line
+from gridkit.testing._trials.failure import Failure
 from gridkit.testing._trials.memory import Memory
 from gridkit.testing._trials.near_misses import notations
-from gridkit.testing._trials.trial import Subject, Trial, written
+from gridkit.testing._trials.subject import Subject
+from gridkit.testing._trials.trial import Trial, written
 
 _SALTS = 16
 _FIELDS = {

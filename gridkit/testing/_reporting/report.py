@@ -7,6 +7,12 @@ from pathlib import Path
 import attrs
 
 from gridkit.testing._coverage.probes import Site
+from gridkit.testing._laws import CLAIMS
+
+_NO_CLAIM = (
+    "Laws alone cannot know if this is the game you meant: claim a reference, invariants or"
+    " symmetries."
+)
 
 
 @attrs.frozen(repr=False)
@@ -23,7 +29,7 @@ class Report:
     positions: int
     """How many positions were reached."""
     checks: Mapping[str, int]
-    """How many positions each law examined. A law with nothing to check in this game has 0."""
+    """How many positions each law and claim examined. A law with nothing to check in this game has 0."""
     lines: tuple[int, int]
     """How many lines of the rules ran, and how many there are."""
     branches: tuple[int, int]
@@ -40,7 +46,8 @@ class Report:
 
     def __str__(self) -> str:
         gaps = (f"  {_short(file)}:{line}: {what}" for file, line, what in self.unreached)
-        return "\n".join([repr(self)[1:-1], *gaps])
+        caveat = [] if self.checks.keys() & CLAIMS else [_NO_CLAIM]
+        return "\n".join([repr(self)[1:-1], *gaps, *caveat])
 
 
 def coverage(

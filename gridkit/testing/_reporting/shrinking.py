@@ -1,32 +1,13 @@
-"""Making a failure short, and saying it."""
+"""Making a failure short."""
 
-import traceback
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from gridkit._values.errors import GridkitError
 from gridkit.testing import _laws as laws
 from gridkit.testing._coverage.work_meter import BUDGET, Meter, TooLong
-from gridkit.testing._exploring.examiner import Failure, blame
-from gridkit.testing._trials.trial import BrokenLawError, Trial, written
-
-_KIT = Path(__file__).parent
-
-
-def message(failure: Failure) -> str:
-    law, subject, seed, moves, error, *_ = failure
-    what = error if isinstance(error, BrokenLawError | GridkitError) else repr(error)
-    frames = traceback.extract_tb(error.__traceback__)
-    if what is not error and frames and Path(frames[-1].filename).is_relative_to(_KIT):
-        what = (
-            f"{what}\nThe kit itself raised that, at {frames[-1].filename}:{frames[-1].lineno}."
-            " Unless the rules gave it an odd value, the fault is gridkit's."
-        )
-    return (
-        f'{subject.info.name} breaks the law "{law}": {what}\n\n'
-        f"The law: {laws.LAWS[law]}\n\nTo see it:\n\n{subject.script(seed, written(moves))}\n"
-    )
+from gridkit.testing._exploring.examiner import blame
+from gridkit.testing._trials.failure import Failure
+from gridkit.testing._trials.trial import Trial
 
 
 def shrink(failure: Failure, meter: Meter) -> Failure:
@@ -67,5 +48,8 @@ def _retry(failure: Failure, moves: list[Any], meter: Meter) -> Failure | None:
             laws.ALL[law].check(Trial(failure.subject, game, meter, failure.salt, (), suspects))
     except Exception as error:
         if type(error) is type(failure.error) and blame(error, law) == failure.law:
-            return failure._replace(moves=played, error=error)
+            if (shown := getattr(error, "game", None)) is not None:
+                played = list(failure.subject.moves_in(shown))
+            if len(played) < len(failure.moves):
+                return failure._replace(moves=played, error=error)
     return None

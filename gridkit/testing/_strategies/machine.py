@@ -9,12 +9,14 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from gridkit._engine.game import Game
-from gridkit._registry.registry import Registry, create
+from gridkit._registry.registry import AnyRules, Registry
 from gridkit._saving.saves import dumps, loads
 from gridkit._values.diff import Diff
 from gridkit._values.errors import IllegalMoveError, NotationError
 from gridkit.testing._strategies.strategies import illegal_moves, legal_moves, seeds
-from gridkit.testing._trials.trial import BrokenLawError, require, require_same, standing
+from gridkit.testing._trials.comparing import require_same, standing
+from gridkit.testing._trials.subject import subject_for
+from gridkit.testing._trials.trial import BrokenLawError, require
 
 
 class GameMachine(RuleBasedStateMachine):
@@ -25,7 +27,7 @@ class GameMachine(RuleBasedStateMachine):
     invariants of your own about `self.game`. Its `TestCase` is the test.
     """
 
-    name: ClassVar[str]
+    name: ClassVar[AnyRules]
     options: ClassVar[Mapping[str, Any]] = {}
     registry: ClassVar[Registry | None] = None
 
@@ -33,7 +35,11 @@ class GameMachine(RuleBasedStateMachine):
 
     @initialize(seed=seeds)
     def create_game(self, seed: int) -> None:
-        game = create(self.name, seed=seed, registry=self.registry, **self.options)
+        subject = subject_for(self.name, self.options, self.registry)
+        game, self._registry = (
+            Game(subject.rules(), seed=seed, name=subject.info.name),
+            subject.registry,
+        )
         self._mirror = dict(game.board.items())
         self._seen: dict[tuple[Any, ...], dict[str, object]] = {}
         self._adopt(game)
@@ -80,7 +86,7 @@ class GameMachine(RuleBasedStateMachine):
         if way == "restart":
             self.game.restart()
         elif way == "save":
-            self._adopt(loads(dumps(self.game), registry=self.registry))
+            self._adopt(loads(dumps(self.game), registry=self._registry))
         else:
             self._adopt(
                 self.game.copy() if way == "copy" else pickle.loads(pickle.dumps(self.game))

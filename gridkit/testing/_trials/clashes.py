@@ -5,7 +5,7 @@ from typing import Any
 
 
 class Clashes:
-    """Which moves lay claim to each text or gesture. Each move is asked only once."""
+    """Which moves each text or gesture stands for. Each move is asked only once."""
 
     def __init__(self) -> None:
         self._asked: set[Any] = set()
@@ -20,17 +20,17 @@ class Clashes:
     def clash(
         self, moves: Sequence[Any], listed: frozenset[Any], ask: Callable[[Any], Iterable[Hashable]]
     ) -> tuple[Any, Any, Any] | None:
-        """A claim that two of the moves make, and those moves."""
+        """A text or gesture that two of the moves share, and those moves."""
         for move in self.new(moves, listed):
-            for claim in dict.fromkeys(ask(move)):
-                owners = self._owners.setdefault(claim, [])
+            for name in dict.fromkeys(ask(move)):
+                owners = self._owners.setdefault(name, [])
                 owners.append(move)
                 for owner in owners if len(owners) == 2 else owners[2:][-1:]:
-                    self._contested.setdefault(owner, []).append(claim)
+                    self._contested.setdefault(owner, []).append(name)
             self._asked.add(move)
-        claimed: dict[Hashable, Any] = {}
+        taken: dict[Hashable, Any] = {}
         for move in moves if self._contested else ():
-            for claim in self._contested.get(move, ()):
-                if (first := claimed.setdefault(claim, move)) != move:
-                    return claim, first, move
+            for name in self._contested.get(move, ()):
+                if (first := taken.setdefault(name, move)) != move:
+                    return name, first, move
         return None

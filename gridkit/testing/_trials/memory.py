@@ -36,6 +36,8 @@ class RulesFacts:
 
     def __init__(self, rules: Rules[Any, Any]) -> None:
         self.rules, self.gestures = rules, Clashes()
+        self.matchers: dict[str, Any] = {}
+        """What has been learnt of each claimed symmetry."""
 
     @functools.cached_property
     def all_moves(self) -> Sequence[Any] | None:
@@ -58,6 +60,10 @@ class Memory:
         self.games: dict[Hashable, Game[Any, Any]] = {}
         """The first game that had each key."""
         self.notations = Clashes()
+        self.companions: dict[Hashable, dict[int, Any]] = {}
+        """For each claim, the games that are played beside those explored."""
+        self.field_natures: dict[str, Any] = {}
+        """Whether each field of the state has been found to depend on history."""
         self._facts: RulesFacts | None = None
         self._shapes: dict[Any, _Shape] = {}
         self._numbers: dict[Hashable, int] = {}

@@ -1,17 +1,16 @@
-"""What the laws share: a game under trial, ways to play it on, and ways to compare games."""
+"""What the laws share: a position under trial, ways to play on from it, and how a law fails."""
 
 import functools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeVar
 
 import attrs
 
 from gridkit._engine.game import Game
-from gridkit._registry.registry import GameInfo, Registry
 from gridkit._rules.rules import Rules
 from gridkit._values.random import Random
 from gridkit.testing._coverage.work_meter import BUDGET, Meter
-from gridkit.testing._trials.memory import Memory
+from gridkit.testing._trials.subject import Subject
 
 T = TypeVar("T")
 AnyGame = Game[Any, Any]
@@ -25,6 +24,12 @@ class BrokenLawError(AssertionError):
     def __init__(self, message: object, *suspects: object) -> None:
         super().__init__(message)
         self.suspects = suspects
+        self.game: AnyGame | None = None
+        """The position that shows it, if that is not the one that was examined."""
+
+    def at(self, game: AnyGame) -> "BrokenLawError":
+        self.game = game
+        return self
 
 
 class UncheckedError(Exception):
@@ -40,52 +45,6 @@ def overrides(rules: object, method: str) -> bool:
     """Whether rules, or their class, have a method of their own in place of the default."""
     kind = rules if isinstance(rules, type) else type(rules)
     return getattr(kind, method) is not getattr(Rules, method)
-
-
-@attrs.frozen(eq=False)
-class Subject:
-    """A game with one set of options, or from one position that its author supplied."""
-
-    info: GameInfo
-    registry: Registry
-    options: Mapping[str, Any]
-    preset: str | None = None
-    is_usual: bool = True
-    """False for options that the kit made up, from the ranges that the rules declare."""
-    origin: AnyGame | None = None
-    """The supplied position, with `origin_code` that makes it."""
-    origin_code: str = ""
-    memory: Memory = attrs.field(factory=Memory)
-
-    @property
-    def is_plain(self) -> bool:
-        """Whether it has the options that were asked for, and so gets most of the work."""
-        return self.is_usual and self.preset is None
-
-    def create(self, seed: int) -> AnyGame:
-        """A game on a rules object of its own, so that a fault cannot carry from game to game."""
-        if self.origin is not None:
-            return self.origin.copy()
-        if self.options:
-            rules = self.info.configure(**self.options)
-        else:
-            rules = self.info.rules_class(**self.info.presets.get(self.preset or "", {}))
-        return Game(rules, seed=seed, name=self.info.name, clock=float)
-
-    def moves_in(self, game: AnyGame) -> tuple[Any, ...]:
-        """The moves that lead from `create` to a game."""
-        return game.history[0 if self.origin is None else len(self.origin.history) :]
-
-    def call(self, seed: int) -> str:
-        """The code that starts a game."""
-        arguments = [repr(name) for name in (self.info.name, self.preset) if name is not None]
-        arguments += [f"{name}={value!r}" for name, value in {"seed": seed, **self.options}.items()]
-        return self.origin_code or f"gridkit.create({', '.join(arguments)})"
-
-    def script(self, seed: int, moves: Sequence[str]) -> str:
-        """Code to paste that reaches a position."""
-        loop = f"\nfor move in {list(moves)}:\n    game.play(move)" if moves else ""
-        return f"game = {self.call(seed)}{loop}"
 
 
 @attrs.frozen
@@ -137,6 +96,10 @@ class Trial:
         """As many of the items as one check can afford."""
         return self.meter.within(items, BUDGET // 300)
 
+    def is_long(self) -> bool:
+        """Whether this check has had all the work that even a game played to its end may take."""
+        return self.meter.used() > BUDGET // 100
+
 
 def sample(items: Sequence[T], count: int, random: Random) -> list[T]:
     """Up to `count` items, evenly spread from a random one on. It draws only two numbers."""
@@ -150,48 +113,11 @@ def sample(items: Sequence[T], count: int, random: Random) -> list[T]:
 _STRIDES = 1_000_003, 1_299_709, 15_485_863, 32_452_843  # Primes, so that no item comes twice.
 
 
-def standing(game: AnyGame) -> dict[str, object]:
-    """All that a player can tell of a position."""
-    return {
-        "board": game.board.snapshot(),
-        "player": game.player,
-        "outcome": game.outcome,
-        "score": game.score,
-        "status": dict(game.status),
-        "legal moves": game.legal_moves(),
-    }
-
-
-def difference(found: Mapping[str, object], expected: Mapping[str, object]) -> str | None:
-    """Say what differs first between two standings."""
-    for name, value in expected.items():
-        if found[name] != value:
-            if name == "board":
-                return f"the board\n{found[name]}\nnot\n{value}"
-            is_short = name != "legal moves" and len(f"{found[name]}{value}") < 200
-            return f"the {name}: {found[name]}, not {value}" if is_short else f"the {name}"
-    return None
-
-
-def require_same(game: AnyGame, expected: Mapping[str, object], when: str) -> None:
-    if what := difference(standing(game), expected):
-        raise BrokenLawError(f"{when}, there is a difference in {what}")
-
-
 def random_moves(game: AnyGame, random: Random, count: int) -> Iterator[Any]:
     """Up to `count` random moves. The caller plays each before asking for the next."""
     for _ in range(count):
         if moves := game.legal_moves():
             yield random.choice(moves)
-
-
-def require_same_future(trial: Trial, one: AnyGame, other: AnyGame, when: str) -> None:
-    """Play both on with the same moves: hidden state that differs shows sooner or later."""
-    require_same(other, standing(one), when)
-    for move in trial.within(random_moves(one, trial.random(), 4)):
-        one.play(move)
-        other.play(move)
-        require_same(other, standing(one), f"{when} and playing on to {move}")
 
 
 def written(moves: Iterable[Any]) -> list[str]:

@@ -12,8 +12,8 @@ from collections import Counter
 from gridkit._arrays.machine import _shared
 from gridkit.compiled import set_backend
 from gridkit.testing import LAWS
-from gridkit.testing._check import subject_for
 from gridkit.testing._run import Run
+from gridkit.testing._trials.subject import subject_for
 from tests.testing.mutation.oracle import Oracle
 from tests.testing.mutation.targets import TARGETS
 

@@ -1,0 +1,1 @@
+"""Checking what an author claims of a game: a reference, invariants and symmetries."""
