@@ -171,7 +171,7 @@ class Symmetry:
 
     def _words(self) -> dict[str, str]:
         """The image of each word, in lower case."""
-        words = {}
+        words: dict[str, str] = {}
         for compass in _COMPASSES:
             words |= {word: compass[self._turned(at)] for at, word in enumerate(compass)}
         return words | {player.lower(): self.player(player).lower() for player in self.players}

@@ -68,7 +68,7 @@ class _Laws:
 
 
 def _load_conftests(session: pytest.Session) -> None:
-    """Visit the project's folders, whose `conftest.py` may have games and claims. No test is imported."""
+    """Load the project's `conftest.py` files, for their games and claims. No test is imported."""
     if not session.config.args:
         root = session.config.rootpath
         _visit(session.ihook.pytest_collect_directory(path=root, parent=session))

@@ -56,8 +56,8 @@ class Run:
         rules = main.info.rules_class
         self._main, self._effort, self._stops = main, effort, stops
         self._random = Random(seed)
-        reference = main.claims.reference
-        self._meter = Meter(Probes(rules, reference and reference.rules_class))
+        reference = main.claims.reference.rules_class if main.claims.reference else None
+        self._meter = Meter(Probes(rules, reference))
         self._chosen = [law for law in laws.ALL if law in chosen]
         self.unchecked = {law: why for law in self._chosen if (why := _why_unchecked(law, rules))}
         """Why each law that could not be checked was not."""
@@ -168,7 +168,7 @@ class Run:
             self.examiner.examine(subject, game, math.inf)
             if len(game.legal_moves()) <= 100:
                 for move in game.legal_moves():
-                    explorer.follow(attrs.evolve(line, boards=set()), [move], 2)
+                    explorer.follow(attrs.evolve(line, boards=set()), [move], 8)
             yield _Source(lambda: explorer.resume(subject, game), 40 / count)
 
     def _done(self) -> float:
@@ -178,9 +178,9 @@ class Run:
         stretch = min(max(sum(costs) / (len(costs) + 20) / _SLOW_MOVE, 1), _STRETCH)
         if laws.COMPILED in self._due:  # That law's replays come afterwards, and are not metered.
             stretch *= 0.75
-        # Claims are checked everywhere, so only part of their work is taken from the laws.
-        spent = meter.spent - min(self.examiner.spent_on_claims // 2, BUDGET * effort // 3)
-        return max(spent / (BUDGET * stretch), meter.calls / MOST_CALLS) / effort
+        if laws.REFERENCE in self._due:  # Every game is played twice.
+            effort *= 1.5
+        return max(meter.spent / (BUDGET * stretch), meter.calls / MOST_CALLS) / effort
 
     def _has_stopped(self) -> bool:
         failed_at, is_open = self.examiner.failed_at, self.examiner.open

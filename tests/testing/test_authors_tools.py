@@ -74,10 +74,7 @@ def test_an_author_can_supply_positions(start):
     registry.register(Needle)
     with pytest.raises(AssertionError, match="unlisted-moves-are-refused") as caught:
         check_game("needle", options=SIX, laws=CHEAP, starts=[start], registry=registry)
-    script = (
-        str(caught.value).split("To see it:")[1].replace("seed=", "registry=registry, seed=", 1)
-    )
-    exec(script, names := {"gridkit": gridkit, "starts": [start], "registry": registry})
+    exec(str(caught.value).split("To see it:")[1], names := {"starts": [start]})
     assert names["game"].can_play(Take(gridkit.Position(0, 0)))
 
 

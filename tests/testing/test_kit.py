@@ -59,13 +59,12 @@ def test_the_law_of_diffs_fails_for_rules_that_write_to_the_board():
         check_game(Vandal, laws=["diffs-are-exact"])
 
 
-def test_a_failure_shrinks_to_code_that_can_be_pasted(monkeypatch):
+def test_a_failure_shrinks_to_code_that_can_be_pasted():
     registry = Registry()
     registry.register(broken.MisspeltWinner)
     with pytest.raises(AssertionError) as caught:
         check_game("misspelt-winner", options={"size": 6}, registry=registry)
-    monkeypatch.setattr("gridkit._registry.registry.default_registry", registry)
-    exec(str(caught.value).split("To see it:")[1], names := {"gridkit": gridkit})
+    exec(str(caught.value).split("To see it:")[1], names := {})
     assert names["game"].outcome.winner == "x"
     assert len(names["game"].history) == 5
 

@@ -28,6 +28,8 @@ class Image(NamedTuple):
     """The image game; `None` once chance has broken the match."""
     sealed: tuple[tuple[str, Any], ...] = ()
     """The images of this round's simultaneous moves. They are played when the last is in."""
+    guess: str | None = None
+    """A move so far that named a place but changed no cell, so that its image was a guess."""
 
 
 def symmetries_hold(trial: Trial) -> None:
@@ -41,7 +43,13 @@ def symmetries_hold(trial: Trial) -> None:
             image = follow(trial, claim, matcher.begin, matcher.advance)
         except OptionsError:  # It does not apply to these options, such as an oblong board.
             continue
-        matcher.examine(trial, image)
+        if image.guess is None:
+            matcher.examine(trial, image)
+        elif image.game is None:
+            trial.advice.add(
+                f'"{claim}" is not fully checked: some moves name a place but change no cell, so'
+                " the board does not show their images"
+            )
 
 
 class Matcher:
@@ -69,7 +77,13 @@ class Matcher:
             return image
         move = frame_of(game).move
         if not isinstance(game.rules, SimultaneousRules):
-            return Image(self._match(before, move, image.game, game))
+            guess = image.guess or (str(move) if _is_unseen(game) else None)
+            try:
+                return Image(self._match(before, move, image.game, game), guess=guess)
+            except BrokenLawError:
+                if image.guess is None:
+                    raise
+                return Image(None, guess=image.guess)
         seat = self._symmetry.player(before.player)
         legal = bare_position(image.game).moves_of(seat)
         sealed = (*image.sealed, (seat, next(self._candidates(game, move, legal), None)))
@@ -84,7 +98,7 @@ class Matcher:
         return Image(None if what else played)
 
     def examine(self, trial: Trial, image: Image) -> None:
-        """Match moves that the game may not take: one at random, or one whose image has gone."""
+        """Match moves that the game may not take: one whose image has gone, and a sample."""
         game, other = trial.game, image.game
         if game.is_over or isinstance(game.rules, SimultaneousRules):
             return
@@ -100,7 +114,10 @@ class Matcher:
                 raise self._failure(f"set up on this board, {what}", game, other)
         legal = set(other.legal_moves())
         gone = [m for m in game.legal_moves() if m in self._moves and self._moves[m] not in legal]
-        for move in [*gone[:1], *trial.moves(1)]:
+        for move in [
+            *gone[:1],
+            *(trial.moves(1) if trial.suspects or trial.now_and_then(6) else ()),
+        ]:
             if move in game.legal_moves():
                 try:
                     self._match(game, move, other, after(game, move))
@@ -220,6 +237,11 @@ class Matcher:
             f"The game:\n{game.board}\nIts image, after {written(image.history)}:\n{image.board}"
         )
         return BrokenLawError(f'under "{self._symmetry.name}", {what}\n{boards}')
+
+
+def _is_unseen(game: AnyGame) -> bool:
+    frame = frame_of(game)
+    return not len(frame.diff) and any(each.path for each in game.rules.gestures(frame.move))
 
 
 def _count(game: AnyGame, player: str) -> int:

@@ -51,7 +51,7 @@ class AuthorsFunctions:
         if package == "gridkit" or package in sys.stdlib_module_names:
             return False
         file = getattr(sys.modules.get(module or ""), "__file__", None)
-        return package in self._packages or bool(file and not file.startswith(_LIBRARIES))
+        return package in self._packages or bool(file and not _is_library(file))
 
     def _named_by(self, item: Any) -> Iterator[object]:
         kind = type(item)
@@ -99,6 +99,11 @@ class AuthorsFunctions:
                 yield cell.cell_contents
             except ValueError:  # It is not assigned yet.
                 continue
+
+
+def _is_library(file: str) -> bool:
+    """An environment may also see the packages of the user, or of the system's Python."""
+    return file.startswith(_LIBRARIES) or "site-packages" in file or "dist-packages" in file
 
 
 def _names(code: CodeType) -> list[str]:

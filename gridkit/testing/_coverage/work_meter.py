@@ -64,8 +64,11 @@ class Meter:
         self._limit = 0
         self._ticks_left: Iterator[None] = iter(())
 
-    def run(self, kind: Hashable, job: Callable[[], T], limit: int) -> T:
-        """Run a job, which must be safe to run twice. Past `limit` steps it raises `TooLong`."""
+    def run(self, kind: Hashable, job: Callable[[], T], limit: int, call_weight: float = 1) -> T:
+        """Run a job, which must be safe to run twice. Past `limit` steps it raises `TooLong`.
+
+        Each of its calls of `legal_moves` and `apply` counts as `call_weight` calls.
+        """
         price = self._prices.get(kind) or self._prices.setdefault(kind, _Price())
         price.runs += 1
         self._arm(limit)
@@ -79,7 +82,7 @@ class Meter:
             if price.is_due():
                 self._sample(price, job, steps)
             self.last = steps + price.steps // price.samples
-            self._charge(self.last, calls + price.calls // price.samples)
+            self._charge(self.last, round(call_weight * (calls + price.calls / price.samples)))
             return result
         finally:
             self._disarm()

@@ -16,6 +16,9 @@ from gridkit.testing._trials.subject import Subject
 from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial
 
 _PLAYING = 30  # The share of the work that goes to playing, beside the shares of the laws.
+# Calls are limited in case the rules are slow in ways that cannot be counted. Claims make several at
+# every position, which would leave quick rules few positions, so theirs count for less.
+_CLAIMS_CALLS = 0.2
 _PARTS = {"start": 0.15, "rare": 0.4, "common": 0.6}  # Of a share, for each sort of position.
 
 
@@ -58,7 +61,6 @@ class Examiner:
         # With few laws chosen, they get the work that the others would have had.
         shares = [min(laws.ALL[law].share, 25) for law in chosen if law in laws.LAWS]
         self._scale = max(1, 80 / (sum(shares) or 1))
-        self.spent_on_claims = 0
 
     def earn(self, subject: Subject, steps: int) -> None:
         """Note work that went on playing. The laws may spend in proportion to it."""
@@ -96,7 +98,8 @@ class Examiner:
         job = partial(laws.ALL[law].check, trial)
         try:
             limit = BUDGET if subject.is_usual else BUDGET // 20
-            self.meter.run((law, size_class(game), trial.is_start), job, limit)
+            kind = law, size_class(game), trial.is_start
+            self.meter.run(kind, job, limit, _CLAIMS_CALLS if law in laws.CLAIMS else 1)
             self.checks[law] += 1
         except TooLong as error:
             if subject.is_plain and error.args:  # It names the redeal that hung.
@@ -110,7 +113,6 @@ class Examiner:
             return False
         finally:
             self._spent[law, self._account] += self.meter.useful - before
-            self.spent_on_claims += (self.meter.useful - before) * (law in laws.CLAIMS)
         return True
 
     def fail(self, failure: Failure) -> None:

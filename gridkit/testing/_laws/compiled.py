@@ -27,7 +27,7 @@ def as_python() -> contextlib.AbstractContextManager[None]:
 
 
 def same_when_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> Failure | None:
-    """Array rules have the same whole state in Python and compiled, and every index is in bounds."""
+    """Array rules have the same state in Python and compiled, and every index is in bounds."""
     left = _MOVES * effort
     for subject, game in games:
         seed, moves = game.seed, game.history

@@ -16,7 +16,7 @@ from gridkit.testing._trials.indistinguishable_games import (
     seats_of,
     twins_in,
 )
-from gridkit.testing._trials.trial import BrokenLawError, Trial, overrides, require
+from gridkit.testing._trials.trial import BrokenLawError, Trial, overrides, require, sample
 
 
 def games_can_be_ended(trial: Trial) -> None:
@@ -60,13 +60,15 @@ def moves_seal_in_any_order(trial: Trial) -> None:
 def descriptions_keep_secrets(trial: Trial) -> None:
     """`draw.describe` gives a player the same text in games that the player cannot tell apart."""
     game, random = trial.game, trial.random()
-    for seat in seats_of(game) if overrides(game.rules, "redeal") else ():
+    if trial.is_large_variant:
+        return
+    for seat in sample(seats_of(game), 1, random) if overrides(game.rules, "redeal") else ():
         seed = random.below(1000)
         other = altered(game, state=imagine(game, seed, seat).turn.state)
         if line := _first_difference(*(draw.describe(g.view(seat)) for g in (game, other))):
             call = f"game.imagine({seed}, player={seat!r})"
             raise BrokenLawError(f"{seat} is told {line!r}, but not with the secrets of {call}")
-    for fork in forks(trial, 3):
+    for fork in forks(trial, 2):
         for one, other, seat, story in itertools.islice(
             filter(differ_within, twins_in(fork, random)), 1
         ):

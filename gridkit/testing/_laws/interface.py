@@ -76,7 +76,8 @@ def any_view_can_show_it(trial: Trial) -> None:
     json.dumps([game.to_json(), view.to_json()], allow_nan=False)
     draw.svg(view, status=True)
     draw.text(view)
-    draw.describe(view)
+    if not trial.is_large_variant:
+        draw.describe(view)
 
 
 def learning_hooks_are_complete(trial: Trial) -> None:

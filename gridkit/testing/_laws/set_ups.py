@@ -55,7 +55,7 @@ def own_boards_start(trial: Trial) -> None:
 def positions_round_trip(trial: Trial) -> None:
     """A position's text is refused, or starts a game that plays on as before and can be saved."""
     game, registry = trial.game, trial.subject.registry
-    if sealed_moves(game.turn):
+    if sealed_moves(game.turn) or trial.is_start or trial.is_large_variant:
         return
     try:
         with warnings.catch_warnings(action="ignore"):

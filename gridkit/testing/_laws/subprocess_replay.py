@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any
 
 from gridkit._rules.options import json_option
-from gridkit.testing._laws import _NAME, subprocess_script
+from gridkit.testing._laws import subprocess_script
 from gridkit.testing._laws.compiled import as_python
 from gridkit.testing._trials.failure import Failure
 from gridkit.testing._trials.subject import Subject

@@ -65,7 +65,7 @@ def main(job: dict[str, Any]) -> None:
     for part in qualified.split("."):
         rules = getattr(rules, part)
     from gridkit import Game
-    from gridkit._rules.options import build
+    from gridkit._rules.building import build
 
     print(f"\n{READY}", flush=True)
     found = []

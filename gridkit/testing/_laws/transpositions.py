@@ -34,7 +34,7 @@ def reorderings(game: AnyGame, random: Random) -> Iterator[AnyGame]:
     history = game.history
     for _ in range(_REORDERINGS if len(history) > 1 else 0):
         count = min(len(history), random.choice((2, 3, 3, 4, 5, 8)))
-        other, moves, movers = game.copy(), list(history[-count:]), []
+        other, moves, movers = game.copy(), list(history[-count:]), list[Any]()
         for _ in moves:
             other.undo()
             movers.insert(0, other.player)

@@ -29,7 +29,7 @@ class Report:
     positions: int
     """How many positions were reached."""
     checks: Mapping[str, int]
-    """How many positions each law and claim examined. A law with nothing to check in this game has 0."""
+    """How many positions each law and claim examined. A law with nothing to check has 0."""
     lines: tuple[int, int]
     """How many lines of the rules ran, and how many there are."""
     branches: tuple[int, int]

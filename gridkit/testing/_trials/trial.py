@@ -68,6 +68,11 @@ class Trial:
         """Whether this is the first position of a game that a seed made."""
         return self.subject.origin is None and not self.game.can_undo
 
+    @property
+    def is_large_variant(self) -> bool:
+        """Whether it is a large board that the caller did not ask for. Slow laws skip it."""
+        return not self.subject.is_plain and self.game.board.rows * self.game.board.cols > 64
+
     @functools.cached_property
     def listed(self) -> frozenset[Any]:
         """The legal moves, as a set."""

@@ -65,7 +65,8 @@ def _differ(one: Any, other: Any) -> bool:
 
 
 def _has_value(part: Any) -> bool:
-    return type(part).__eq__ is not object.__eq__ and part == part
+    kind: Any = type(part)
+    return kind.__eq__ is not object.__eq__ and bool(part == part)  # NaN equals nothing.
 
 
 def with_fields_of(
