@@ -126,13 +126,20 @@ class Machine(Runner):
     def legal_moves(self, node: Node) -> tuple[Any, ...]:
         if (moves := node.moves) is not None:
             return moves
-        compiled = self._compiled if policy.chosen != "python" else None
-        if compiled is not None and type(data := node.data or self._position(node)) is bytes:
+        if type(held := node.data) is list:  # What `read` does, without its calls.
+            try:
+                state = held.pop()
+            except IndexError:
+                pass
+            else:
+                moves = node.moves = self.list_moves(state)
+                held.append(state)
+                return moves
+        position = self._position(node)
+        if type(position) is bytes and self._compiled is not None and policy.chosen != "python":
             with contextlib.suppress(Exception):  # Python will list them, or name the line.
-                moves = node.moves or compiled.legal_moves(data)
-        if moves is None:
-            moves = self.read(node, self.list_moves)
-        node.moves = moves
+                moves = node.moves or self._compiled.legal_moves(position)
+        moves = node.moves = moves or self.list_moves(self._unpacked(position))
         return moves
 
     def _unpacked(self, position: Any) -> State:
@@ -182,9 +189,11 @@ class Machine(Runner):
 
     def advance(self, node: Node, action: int, random: Random, check: bool) -> Played | None:
         # This is the hot path, where each call costs a fiftieth of the move.
-        data, seed, depth, played = node.data, random_state(random), node.depth, None
-        if type(data) is not bytes or policy.chosen == "python":
-            is_wanted = policy.chosen == "compiled" or policy.is_loaded(MOVE_KERNEL)
+        data, seed, played = node.data, random_state(random), None
+        if (chosen := policy.chosen) == "python":
+            data = None
+        elif type(data) is not bytes:
+            is_wanted = chosen == "compiled" or MOVE_KERNEL in policy.loaded
             data = self._packed(node) if is_wanted else None
         if data is not None:
             moves = node.moves or self.legal_moves(node)
@@ -209,6 +218,7 @@ class Machine(Runner):
             child.data, child.moves = [state], None
         else:
             return None
+        depth = node.depth
         child.machine, child.parent, child.depth = self, node, depth + 1
         child.action, child.seed = action, seed
         # The node itself keeps its caches, for an undo or for the next move that a search tries.
@@ -232,8 +242,6 @@ class Machine(Runner):
 
     def _packed(self, node: Node) -> bytes | None:
         """The packed state, if the policy has this move compiled."""
-        if policy.chosen == "python":
-            return None
         if self._compiled is None:
             address = self.rules_kernel.get(worthwhile=False)
             if address is None or (kernel := MOVE_KERNEL.get(worthwhile=False)) is None:

@@ -13,7 +13,7 @@ from gridkit._backend.policy import (
     Backend,
     Kernels,
     UncompilableError,
-    is_loaded,
+    loaded,
     resolved,
     warn_once,
 )
@@ -122,7 +122,7 @@ def own_search(
         trial = Turn(turn.board.snapshot(), turn.player, turn.state, turn.score, Random(0))
         kernels = known.setdefault(key, Kernels(functools.partial(_try_search, rules, trial)))
     # Other options mostly need the same kernels, and then there is nothing to load.
-    worthwhile = worthwhile or (not repeatable and any(map(is_loaded, list(known.values()))))
+    worthwhile = worthwhile or (not repeatable and not loaded.isdisjoint([*known.values()]))
     if kernels.get(backend, worthwhile=worthwhile, seconds=seconds, repeatable=repeatable):
         return rules.compiled_search(turn)
     return None

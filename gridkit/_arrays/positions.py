@@ -14,8 +14,7 @@ from gridkit._arrays.machine import Machine, machine_for
 from gridkit._arrays.nodes import Node
 from gridkit._arrays.parts import Groups, Part, Seen
 from gridkit._arrays.state import State
-from gridkit._engine.internal import Setup, random_state, start_at, written_state
-from gridkit._engine.internal import outcome_reached
+from gridkit._engine.internal import Setup, outcome_reached, random_state, start_at, written_state
 from gridkit._rules.rules import Rules
 from gridkit._rules.turn import Start, Turn
 from gridkit._values.board import Board

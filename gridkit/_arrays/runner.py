@@ -1,6 +1,7 @@
 """What the engine asks of a node, whichever way its state is kept."""
 
 from collections.abc import Callable, Hashable
+from operator import methodcaller
 from typing import Any, TypeVar
 
 from gridkit._arrays.nodes import LazyStatus, Node
@@ -54,10 +55,12 @@ class Runner(Tables):
         return action
 
     def allows(self, node: Node, action: int) -> bool:
-        if node.moves is None and self._has_test and type(node.data) is not bytes:
-            return self.read(node, lambda state: bool(state.is_legal(action)))
-        wanted = self.moves[action]
-        for move in node.moves or self.legal_moves(node):  # noqa: SIM110 (any() is slower)
+        if (moves := node.moves) is None:
+            if self._has_test and type(node.data) is not bytes:
+                return bool(self.read(node, methodcaller("is_legal", action)))
+            moves = self.legal_moves(node)
+        wanted = self.known_moves[action]
+        for move in moves:  # noqa: SIM110 (any() is slower)
             if move is wanted:
                 return True
         return False

@@ -43,6 +43,7 @@ class Tables:
         self.blank: State = rules.new_state()
         self.values = tuple(rules.cell_values)
         self.players: tuple[str, ...] = tuple(rules.players)
+        self._player_by_number = dict(enumerate(self.players, 1))
         self._check()
         for owner in (self, self.blank, self.blank.grid):
             _unshare_keys(owner)
@@ -57,7 +58,6 @@ class Tables:
         self.action_by_id: dict[int, int] = {}
         self.action_by_move: dict[Any, int] = {}
         self.action_by_text: dict[str, int] = {}
-        self._made: list[Any] = []  # Keeps those ids taken, even if two threads make one move.
         self._recent_outcome = functools.lru_cache(maxsize=256)(self._outcome)
         self._all_moves: tuple[Any, ...] | None = None
         has_own_listing = type(self.blank).list_actions is not State.list_actions
@@ -91,10 +91,10 @@ class Tables:
         move = self.rules.move_for(self.grid, action)
         if (other := self.action_by_move.setdefault(move, action)) != action:
             raise TypeError(f"move_for gives {quote(move)} for both actions {other} and {action}")
-        self._made.append(move)
+        move = self.known_moves.setdefault(action, move)  # Two threads may have made one each.
         self.action_by_id[id(move)] = action
         self.action_by_text[str(move)] = action
-        return self.known_moves.setdefault(action, move)
+        return move
 
     def _new_change(self, key: int) -> Change[Any] | None:
         """`key` has the cell, then a byte for each code. Two codes may stand for equal cells."""
@@ -180,9 +180,11 @@ class Tables:
     def player(self, state: State) -> str | None:
         if state.is_over:
             return None
-        if not 1 <= state.player <= len(self.players):
-            raise ValueError(f"there is no player {state.player}; they are numbered from 1")
-        return self.players[state.player - 1]
+        try:
+            return self._player_by_number[state.player]
+        except KeyError:
+            problem = f"there is no player {state.player}; they are numbered from 1"
+            raise ValueError(problem) from None
 
     def outcome(self, state: State) -> Outcome | None:
         """The outcome, if the game is over. Ask once: it takes the reason out of the state."""

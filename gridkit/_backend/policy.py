@@ -24,6 +24,7 @@ SECONDS_TO_COMPILE = 30
 chosen: Backend = "auto"
 declared: "list[Kernels[Any]]" = []
 """Every `Kernels` whose function is at the top level of a module, for `warm_up`."""
+loaded: "set[Kernels[Any]]" = set()
 _warned: set[Hashable] = set()
 
 
@@ -142,6 +143,7 @@ class Kernels(Generic[T]):
                     self._error = found
                 else:
                     self._loaded, self._error = found, None
+                    loaded.add(self)
         if self._error is not None:
             self._report(self._error, backend)
         return self._loaded
@@ -154,10 +156,6 @@ class Kernels(Generic[T]):
         elif not isinstance(error, loader.NotCachedError):
             cause = f"{type(error).__name__}: {str(error).strip()[:300]}"
             _refuse_or_warn(backend, f"compiling a kernel failed ({cause})", error)
-
-
-def is_loaded(kernels: Kernels[Any]) -> bool:
-    return kernels._loaded is not None
 
 
 def package_of(kernels: Kernels[Any]) -> str:

@@ -72,7 +72,7 @@ def test_moves_are_compiled_once_someone_has_asked(ask):
 @needs_numba
 def test_a_short_search_loads_cached_kernels_but_compiles_none_and_warm_up_compiles_all(tmp_path):
     searches = """
-        from gridkit._backend.policy import is_loaded
+        from gridkit._backend.policy import loaded
         from gridkit._arrays.programs import general_kernel
         with passes() as compiled:
             agent = MonteCarloAgent(seconds=0.2)
@@ -83,7 +83,7 @@ def test_a_short_search_loads_cached_kernels_but_compiles_none_and_warm_up_compi
             except gridkit.BudgetError:
                 pass
         kernels = general_kernel("search_kernel"), c4._solver.compiled_prover
-        print(len(compiled.buffer), *map(is_loaded, kernels))"""
+        print(len(compiled.buffer), *[each in loaded for each in kernels])"""
     assert run(searches, tmp_path) == ["0", "False", "False"]
     everything = """
         from gridkit import adapters, analysis
