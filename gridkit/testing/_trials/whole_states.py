@@ -10,7 +10,7 @@ from typing import Any
 from gridkit._arrays.grid import Grid
 from gridkit._arrays.machine import machine_for
 from gridkit._arrays.nodes import Node
-from gridkit._arrays.packing import _frozen as frozen
+from gridkit._arrays.packing import frozen
 from gridkit._arrays.state import State
 from gridkit._engine.game import Game
 from gridkit._engine.internal import altered
