@@ -55,6 +55,8 @@ FRAME = np.dtype(
         ("relies_on", "i8"),  # The first ply of the path whose repetition was taken for a draw.
         ("work", "i8"),  # The search's work when it came here.
         ("cell", "i8"),  # Where the last move was made.
+        ("usual", "f8"),
+        ("usual_log", "f8"),
         ("killer", "i8"),  # The last action to win at once at this ply.
     ]
 )
@@ -67,6 +69,7 @@ CHILD = np.dtype(
         ("row", "i4"),  # Of its state in `spares`.
         ("cell", "i4"),
         ("promise", "f4"),
+        ("prior", "f4"),
         ("work", "i8"),
         ("features", "u4", FEATURES),
     ]
@@ -194,7 +197,7 @@ def _describe(program: Any, search: Any, stack: Any, frame: Any, state: Any, chi
     features[9] = _feature(9, player, cell * 4099 + search.ply)
     features[10] = _feature(10, player, around * 4099 + cell - frame.cell)
     features[11] = _feature(11, player, cell - frame.cell)
-    promise = np.float32(tune[12] * child.sign * replies)
+    promise = child.prior = np.float32(tune[12] * child.sign * replies)
     for k in range(FEATURES):
         promise += stack.weights[features[k]]
     child.promise = promise
@@ -265,6 +268,9 @@ def _learn(search: Any, stack: Any, frame: Any) -> None:
                 weights[bad.features[k]] -= rate * tune[k]
     if tune[16] > 0 and good.work > tune[13] and frame.next < frame.end:
         rate = tune[16] * np.float32(good.work) ** np.float32(tune[14]) / (frame.end - frame.next)
+        log = np.log2(np.float32(good.work))
+        frame.usual_log += (log - frame.usual_log) * 0.05
+        rate *= max(-1.0, 1 + tune[18] * (frame.usual_log - log))
         for i in range(frame.next, frame.end):
             bad = children[i]
             r = rate / (1 + np.exp((good.promise - bad.promise) * tune[15]))
@@ -278,6 +284,12 @@ def _enter_next(program: Any, table: Any, search: Any, stack: Any) -> None:
     """Take the most promising child, and go down to it unless its result is known by now."""
     ply, frames, children = search.ply, stack.frames, stack.children
     frame, best = frames[ply], frames[ply].next
+    if search.tune[21] > 0 and frame.next > frame.first and children[frame.next - 1].work > search.tune[21]:
+        for i in range(frame.next, frame.end):
+            promise = children[i].prior
+            for k in range(FEATURES):
+                promise += stack.weights[children[i].features[k]]
+            children[i].promise = promise
     for i in range(frame.next + 1, frame.end):
         best = i if children[i].promise > children[best].promise else best
     if best != frame.next:
@@ -313,6 +325,7 @@ def _leave(table: Any, search: Any, stack: Any) -> None:
     is_reached = frame.best >= frame.goal
     if is_reached and frame.next > frame.first:
         _learn(search, stack, frame)
+    frame.usual += (work - frame.usual) * 0.2
     is_sure = frame.relies_on >= ply or frame.best != 0
     if is_sure and work > search.tune[17]:
         low, high = (frame.best, WIN - 1) if is_reached else (1 - WIN, frame.best)
@@ -349,6 +362,8 @@ def prove(
             status = _expand(program, keys, aliases, table, search, stack)
             if status != RUNNING:
                 return status
+            if frame.usual > search.tune[19] > 0 and frame.best < frame.goal and frame.end > frame.first + 1:
+                return 9
         if frame.best < frame.goal and frame.next < frame.end:
             _enter_next(program, table, search, stack)
         else:

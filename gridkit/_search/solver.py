@@ -20,8 +20,10 @@ from gridkit._search.prover import DEEPEST, Prover
 from gridkit._values.errors import BudgetError
 from gridkit._values.minimax import WIN
 
-_HEAD_START = 1000  # Moves that the deepening search plays first.
-_SMALL_SHARE = 1 / 32  # Its work beside the deep search's, while no cycle is known.
+# Until a cycle is known, the deepening search is charged more for each move than the deep one. The
+# cost starts at 2, and rises by 1 after every `_COST_STEP` moves.
+_MOST_COST, _COST_STEP = 32, 2000
+_HEAD_START = 2000  # Its credit at the start.
 _PATIENCE = 16  # If the graph does not fit, the others may do so many times the work that it did.
 
 
@@ -130,7 +132,8 @@ class Solver:
         """The first verdict of any search. One that gives up leaves the others running."""
         spent: dict[Steps[Any], float] = {deep: 0, self._scoring: 0}
         if deepening is not None:
-            spent[deepening] = -_HEAD_START / _SMALL_SHARE
+            spent[deepening] = -_HEAD_START
+        cost = 2.0
         while self._graph is None:
             is_even = deep not in spent or self._is_endless()
             running = [each for each in spent if is_even or each is not self._scoring]
@@ -149,6 +152,10 @@ class Solver:
                     self._failure = str(error)
                     self._patience = max(spent.values(), default=0) + _PATIENCE * work_done
             else:
-                spent[search] += work if is_even or search is deep else work / _SMALL_SHARE
+                if is_even or search is deep:
+                    spent[search] += work
+                else:
+                    cost = min(cost + work / _COST_STEP, _MOST_COST)
+                    spent[search] += work * cost
                 yield work
         return self._from_graph(self._graph, position)

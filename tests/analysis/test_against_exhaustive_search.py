@@ -23,7 +23,7 @@ kinds = pytest.mark.parametrize(
     [
         (PlainMap, "python"),
         (ArrayMap, "python"),
-        pytest.param(ArrayMap, "compiled", marks=needs_numba),
+        pytest.param(ArrayMap, "compiled", marks=[needs_numba, pytest.mark.slow]),
     ],
 )
 

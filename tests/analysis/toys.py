@@ -5,7 +5,7 @@ import itertools
 import attrs
 
 from gridkit import Board, Outcome, Rules, Start, Step
-from gridkit.compiled import ArrayRules, NamedMove, State
+from gridkit.compiled import EMPTY, ArrayRules, NamedMove, State, pair, unpair
 
 ACTIONS = 3
 NO_MOVE = -1
@@ -146,3 +146,37 @@ def plain_value(game, known):
             values.append(plain_value(child, known))
         known[key] = (max if game.player == game.players[0] else min)(values)
     return known[key]
+
+
+class ClobberState(State):
+    """A stone captures a rival beside it. Whoever cannot move loses."""
+
+    def __init__(self, rows, cols):
+        super().__init__(rows, cols)
+        grid = self.grid
+        for at in grid:
+            self.cells[at] = 1 + (grid.row(at) + grid.col(at)) % 2
+        sides = ((at, at + step) for at in grid for step in grid.orthogonal)
+        self.actions = tuple(pair(source, target) for source, target in sides if target in grid)
+
+    def is_legal(self, action):
+        source, target = unpair(action)
+        return self.cells[source] == self.player and self.cells[target] == self.opponent
+
+    def play(self, action):
+        source, target = unpair(action)
+        self.cells[source], self.cells[target] = EMPTY, self.player
+        self.end_turn()
+        if not any(self.is_legal(each) for each in self.actions):
+            self.lose()
+
+
+@attrs.frozen
+class Clobber(ArrayRules):
+    rows: int = 4
+    cols: int = 5
+
+    players = ("black", "white")
+
+    def new_state(self):
+        return ClobberState(self.rows, self.cols)

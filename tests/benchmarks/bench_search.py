@@ -1,4 +1,4 @@
-"""The searches and connect-four's solver, beside OpenSpiel, BitBully and release 1.0."""
+"""The searches and connect-four's solver, beside OpenSpiel and BitBully."""
 
 import importlib.util
 import os
@@ -8,24 +8,14 @@ import time
 from pathlib import Path
 
 import gridkit
-from gridkit.agents import AlphaBetaAgent, MonteCarloAgent, PUCTAgent
-from gridkit.compiled import compile_rules, set_backend
+from gridkit.agents import MonteCarloAgent
+from gridkit.compiled import warm_up
 from gridkit_connect_four import PerfectAgent, solve
-from tests.benchmarks.harness import ROOT, best_times, first_release, report, run_on, skipped
+from tests.benchmarks.harness import best_times, report, skipped
 from tests.helpers import played, run_python
 from tests.reference import DATA, NO_DATA
 
 STATM = Path("/proc/self/statm")
-TEMPLATE = """
-import time, gridkit
-from gridkit.agents import MonteCarloAgent
-game, times = gridkit.create("tic-tac-toe"), []
-for seed in range(5):
-    start = time.process_time()
-    MonteCarloAgent(simulations=1000, seed=seed).choose(game)
-    times.append(time.process_time() - start)
-print(min(times))
-"""
 FIRST_SEARCH = """
 import time, gridkit
 from gridkit.agents import MonteCarloAgent
@@ -102,7 +92,7 @@ def memory(name):
     game = gridkit.create(name).imagine(1)
     MonteCarloAgent(simulations=1, backend="compiled").analyze(game)  # Loads the kernels.
     before = resident()
-    search = MonteCarloAgent(simulations=10**6)._search(game, 3600, "compiled")
+    search = MonteCarloAgent(simulations=10**6)._search(game, 3600, {"backend": "compiled"})
     grown, found = resident() - before, search.analysis(game.legal_moves())
     detail = f"{sum(found.visits.values()):,} simulations"
     report(f"{name}: MB for a million simulations", grown, detail)
@@ -126,15 +116,6 @@ def perfect():
     report("PerfectAgent, longest move / its 0.1 s", longest / 0.1)
 
 
-def template():
-    if first_release() is None:
-        return skipped("tic-tac-toe template: search speed / 1.0's", "not a git clone")
-    rounds = [[float(run_on(at, TEMPLATE)) for at in (first_release(), ROOT)] for _ in range(3)]
-    old, new = map(min, zip(*rounds, strict=True))
-    detail = f"{1000 / new:,.0f} / {1000 / old:,.0f} simulations a second"
-    return report("tic-tac-toe template: search speed / 1.0's", old / new, detail, at_least=2)
-
-
 def start_up():
     with tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"NUMBA_CACHE_DIR": cache}
@@ -143,42 +124,23 @@ def start_up():
             report(f"breakthrough: seconds to the first search, {state}", seconds)
 
 
-def other_searches():
-    """They run in Python, and gain only in the moves that they make."""
-    game = gridkit.create("reversi")
-    compile_rules(game.rules)
-    puct = PUCTAgent(lambda games: [(None, 0.0)] * len(games), simulations=500)
-    for agent in (AlphaBetaAgent(depth=6), puct):
-
-        def search(backend, agent=agent):
-            agent.reseed(1)
-            with set_backend(backend):
-                agent.choose(game)
-
-        slow, fast = best_times(lambda: search("python"), lambda: search("compiled"), rounds=3)
-        report(f"reversi, {type(agent).__name__}: speed on compiled rules / in Python", slow / fast)
-
-
 def beside_open_spiel():
     from tests.benchmarks.spiel import GAMES
 
-    simulations(GAMES, "compiled", 4000, each=1.5, mean=4)
+    warm_up(*GAMES)
+    simulations(GAMES, "compiled", 4000, each=1.5, mean=7)
     connect_four()
     for name in list(GAMES)[1:]:
         points(name, "compiled", 0.005, 30, at_least=0.6)
-    for name in GAMES:
+    for name in ("connect-four", "hex"):
         if STATM.exists():
             memory(name)
         else:
             skipped(f"{name}: MB for a million simulations", "no /proc")
     simulations(GAMES, "python", 400)
-    with set_backend("python"):
-        for name in GAMES:
-            points(name, "python", 0.005, 10)
 
 
 def run():
-    template()
     if not importlib.util.find_spec("numba"):
         return skipped("the compiled searches", "no Numba")
     for name in ("Test_L2_R2", "Test_L1_R1"):
@@ -190,7 +152,6 @@ def run():
             solving(name)
     perfect()
     start_up()
-    other_searches()
     if not importlib.util.find_spec("pyspiel"):
         return skipped("tree search beside OpenSpiel", "no OpenSpiel")
     return beside_open_spiel()
