@@ -1,8 +1,10 @@
 """A person at the real page, in Chromium."""
 
 import contextlib
+import math
 import re
 import shutil
+import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -20,6 +22,9 @@ DEVICES = {
     "landscape": {"viewport": {"width": 667, "height": 331}, **_TOUCH},
     "desktop": {"viewport": {"width": 1200, "height": 760}},
 }
+_NOTE_TIMES = """
+  addEventListener("pointerdown", () => (window.pressedAt = performance.now()), true);
+  addEventListener("scroll", () => (window.scrolledAt = performance.now()), true);"""
 expect.set_options(timeout=60_000)
 
 
@@ -38,6 +43,8 @@ class Person:
     def __init__(self, context, url, device, screenshot_path):
         self.page, self.url, self.device = context.new_page(), url, device
         self.screenshot_path, self.errors, self.api = screenshot_path, [], Client(url)
+        self._last_tap = None
+        self.page.add_init_script(_NOTE_TIMES)
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
 
     def visit(self, address=None):
@@ -78,6 +85,16 @@ class Person:
         self.page.set_viewport_size(DEVICES[device]["viewport"])
         self.page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
 
+    def hide(self, is_hidden=True):
+        """A headless tab is always in sight, so it is only told that it is not."""
+        self.page.evaluate(
+            """(value) => {
+              Object.defineProperty(document, "hidden", { value, configurable: true });
+              document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            is_hidden,
+        )
+
     def settle(self):
         self.page.wait_for_selector("body[aria-busy=false]")
 
@@ -89,8 +106,26 @@ class Person:
         return self.api.ask(f"seats/{self.key}")
 
     def touch(self, selector):
-        target = self.page.locator(selector)
+        self.use(self.page.locator(selector))
+
+    def use(self, target):
+        target.wait_for()
+        box = target.bounding_box()
+        self._avoid_a_double_tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         target.click() if self.device == "desktop" else target.tap()
+
+    def agree(self, selector):
+        """Press a button that asks whether it was meant, and say yes."""
+        self.touch(selector)
+        self.touch("#yes")
+
+    def _avoid_a_double_tap(self, *spot):
+        """A person who means two taps on one spot pauses between them."""
+        if self._last_tap and math.dist(spot, self._last_tap) < 40:
+            self.page.evaluate(
+                "new Promise((done) => setTimeout(done, window.pressedAt + 650 - performance.now()))"
+            )
+        self._last_tap = spot
 
     def cell(self, row, col):
         return self.page.locator(f"#cell-{row}-{col}")
@@ -98,8 +133,12 @@ class Person:
     def spot(self, row, col, edge=None):
         """Where a cell, or a side of it, is on the screen, once it is scrolled into sight."""
         x, y, width = self.cell(row, col).evaluate(
-            """(cell) => {
+            """async (cell) => {
+              const frame = document.getElementById("frame");
+              const pause = (ms) => new Promise((done) => setTimeout(done, ms));
               cell.scrollIntoView({ block: "center", inline: "center" });
+              if (frame.classList.contains("zoomed")) await new Promise(requestAnimationFrame);
+              while (performance.now() - window.scrolledAt < 300) await pause(50);
               const { e, f, a } = cell.getScreenCTM();
               return [e, f, 100 * a];
             }"""
@@ -111,14 +150,41 @@ class Person:
 
     def tap(self, row, col, edge=None):
         pointer = self.page.mouse.click if self.device == "desktop" else self.page.touchscreen.tap
-        pointer(*self.spot(row, col, edge))
+        x, y = self.spot(row, col, edge)
+        self._avoid_a_double_tap(x, y)
+        pointer(x, y)
+
+    def drag(self, *spots, button="left"):
+        """Press at the first point on the screen, and go through the others."""
+        if self.device != "desktop":
+            with self.finger(*spots[0]) as move_to:
+                for spot in spots[1:]:
+                    move_to(*spot)
+            return
+        self.page.mouse.move(*spots[0])
+        self.page.mouse.down(button=button)
+        for spot in spots[1:]:
+            self.page.mouse.move(*spot, steps=2)
+        self.page.mouse.up(button=button)
+
+    def double_tap(self, x, y, between):
+        """Two taps a quarter of a second apart by their time stamps, however long `between` takes."""
+        session, start = self.page.context.new_cdp_session(self.page), time.time()
+        for after, pause in [(0, between), (0.25, None)]:
+            for kind, points in [("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])]:
+                touch = {"type": kind, "touchPoints": points, "timestamp": start + after}
+                session.send("Input.dispatchTouchEvent", touch)
+            if pause:
+                pause()
+        session.detach()
+        self._last_tap = x, y
 
     def button(self, label):
         return self.page.locator("#buttons").get_by_role("button", name=label, exact=True)
 
     def press(self, key, label):
         """A key on the desktop, and its button elsewhere."""
-        self.page.keyboard.press(key) if self.device == "desktop" else self.button(label).tap()
+        self.page.keyboard.press(key) if self.device == "desktop" else self.use(self.button(label))
 
     @contextlib.contextmanager
     def finger(self, x, y):
@@ -151,7 +217,7 @@ class Person:
         for at in path:
             self.tap(*at, way.get("edge"))
         if label and label not in modes and "edge" not in way:
-            self.button(label).click()
+            self.use(self.button(label))
         self.wait_for_move(state["at"] + 1)
         for mode in modes:
             if self.button(mode).count():

@@ -40,9 +40,11 @@ def person(browser, service, screenshot_path):
 
     people = []
 
-    def new(device="desktop", url=service, beside=None, service_workers="block"):
+    def new(device="desktop", url=service, beside=None, **options):
         if beside is None:
-            context = browser.new_context(**DEVICES[device], service_workers=service_workers)
+            context = browser.new_context(
+                **DEVICES[device], **{"service_workers": "block"} | options
+            )
             contexts.enter_context(context).set_default_timeout(60_000)
         else:
             context = beside.page.context

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import secrets
+import shutil
 import signal
 import socket
 import subprocess
@@ -12,6 +13,7 @@ import time
 from pathlib import Path
 
 import httpx
+import pytest
 
 from gridkit_play.service.api import create_app
 from gridkit_play.service.limits import Limits
@@ -21,8 +23,9 @@ ROOT = Path(__file__).parents[2]
 
 
 @contextlib.contextmanager
-def serving(folder, now=time.time, proxies=(), **limits):
-    app = create_app(folder, Limits(**{"rate": 10**6, "pace_seconds": 0} | limits), now)
+def serving(folder, now=time.time, proxies=(), compiles=False, **limits):
+    limits = Limits(**{"rate": 10**6, "pace_seconds": 0} | limits)
+    app = create_app(folder, limits, now, compiles=compiles)
     server = Server(app, proxies, log_level="error")
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -35,14 +38,60 @@ def serving(folder, now=time.time, proxies=(), **limits):
             thread.join()
 
 
-class ServiceProcess:
-    """`python -m examples.service`, to kill, freeze and start again on the same port."""
+def hold_a_port():
+    """Bound but not listening, the socket keeps its port ours while no server is on it."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    return holder
 
-    def __init__(self, folder, *arguments):
-        # Bound but not listening, this keeps the port ours while the service is down.
-        self._holder = socket.socket()
-        self._holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
-        self._holder.bind(("127.0.0.1", 0))
+
+def wait_until_listening(process, address):
+    while process.poll() is None:
+        with contextlib.suppress(OSError), socket.create_connection(address):
+            return
+        time.sleep(0.05)
+    raise RuntimeError(f"{process.args} did not start")
+
+
+@contextlib.contextmanager
+def nginx(folder, upstream, prefix):
+    """A real proxy, in front of a service. It gives its own address."""
+    if not (program := shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")):
+        pytest.skip("nginx is not installed")
+    kinds = "client_body", "proxy", "fastcgi", "uwsgi", "scgi"
+    with hold_a_port() as holder:
+        address = holder.getsockname()
+        (folder / "nginx.conf").write_text(
+            f"""daemon off; master_process off; pid nginx.pid; events {{}}
+            http {{
+              access_log off; {" ".join(f"{kind}_temp_path {kind};" for kind in kinds)}
+              server {{
+                listen 127.0.0.1:{address[1]};
+                location {prefix} {{
+                  proxy_pass {upstream}/;
+                  proxy_set_header X-Forwarded-For $remote_addr;
+                }}
+              }}
+            }}"""
+        )
+        command = [program, "-p", folder, "-c", "nginx.conf", "-e", "nginx.log"]
+        with subprocess.Popen(command) as process:
+            try:
+                wait_until_listening(process, address)
+                yield f"http://127.0.0.1:{address[1]}"
+            finally:
+                process.kill()
+
+
+class ServiceProcess:
+    """`python -m examples.service`, to kill, freeze and start again on the same port.
+
+    `options` are for `subprocess.Popen`.
+    """
+
+    def __init__(self, folder, *arguments, **options):
+        self._holder, self._options = hold_a_port(), {"stderr": subprocess.DEVNULL} | options
         self._address = self._holder.getsockname()
         self._arguments = f"--port={self._address[1]}", f"--data={folder}", *arguments
         self.url = f"http://127.0.0.1:{self._address[1]}"
@@ -57,12 +106,8 @@ class ServiceProcess:
 
     def start(self):
         command = [sys.executable, "-m", "examples.service", *self._arguments]
-        self.process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL)
-        while self.process.poll() is None:
-            with contextlib.suppress(OSError), socket.create_connection(self._address):
-                return
-            time.sleep(0.05)
-        raise RuntimeError("the service did not start")
+        self.process = subprocess.Popen(command, cwd=ROOT, **self._options)
+        wait_until_listening(self.process, self._address)
 
     def kill(self):
         self.process.kill()
@@ -100,10 +145,14 @@ class Client:
     def play(self, key, move, status=200, **entry):
         return self.ask(f"seats/{key}/moves", status, id=secrets.token_hex(4), move=move, **entry)
 
-    def rematch(self, key, status=200):
-        reply = self.http.post(f"seats/{key}/rematch")
+    def post(self, route, status=200):
+        """For a route that takes no body."""
+        reply = self.http.post(route)
         assert reply.status_code == status, reply.text
         return reply.json()
+
+    def rematch(self, key, status=200):
+        return self.post(f"seats/{key}/rematch", status)
 
     @contextlib.contextmanager
     def events(self, key):

@@ -3,10 +3,9 @@
 import re
 import threading
 
-import attrs
 import pytest
 
-import gridkit
+from tests.examples import strangers
 from tests.examples.special import before_a_multi_jump, before_a_pass, lead_up
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -226,28 +225,9 @@ def test_leaderboards_show_whole_names_the_own_row_and_a_fresh_rank_beside_the_g
     assert me.key == key
 
 
-@attrs.frozen
-class Stranger(gridkit.Rules):
-    """It has no layout, and its one move is entered as the engine sees fit."""
-
-    title = "<i>Strange</i>"
-
-    def start(self, random):
-        return gridkit.Start(gridkit.Board(1, 2, None), status={"<b>mood": "<u>calm"})
-
-    def legal_moves(self, turn):
-        return ["wave"]
-
-    def apply(self, turn, move):
-        return gridkit.Step({(0, 1): "<s>"}, outcome=gridkit.Outcome(turn.player, "<p>waved"))
-
-
 @slow
 def test_a_strangers_game_is_on_the_menu_and_plays_and_its_text_stays_text(person, monkeypatch):
-    registry = gridkit.Registry()
-    registry.register(Stranger, "stranger")
-    for module in ("gridkit", "gridkit._registry.registry"):
-        monkeypatch.setattr(f"{module}.default_registry", registry)
+    strangers.install(monkeypatch, strangers.Stranger)
     me = person("phone").visit()
     me.choose("stranger")
     me.sees("#title", "<i>Strange</i>")

@@ -1,6 +1,7 @@
 """Two people in two browsers, a spectator, and two people at one device."""
 
 import json
+import re
 
 import pytest
 
@@ -35,12 +36,12 @@ def ships(someone):
 
 
 def wiretap(someone):
-    """A list that gains the view in each event that is pushed to the page."""
+    """A list that gains the view in each event that is pushed to the page during the game."""
     views, session = [], someone.page.context.new_cdp_session(someone.page)
 
     def note(event):
-        if event["data"]:
-            views.append(json.loads(event["data"])["view"])
+        if event["data"] and not (view := json.loads(event["data"])["view"])["outcome"]:
+            views.append(view)
 
     session.on("Network.eventSourceMessageReceived", note)
     session.send("Network.enable")
@@ -68,7 +69,7 @@ def test_battleship_by_link_with_a_spectator_a_replay_and_a_rematch(person):
                 someone.look("battleship-by-link")
         move(red, at)
     for someone, ending in zip(people, ["You win", "You lost", "Red wins"], strict=True):
-        someone.sees("#status", f"{ending}: the fleet is sunk")
+        someone.sees("#status", f"{ending}: blue's fleet is sunk")
     for views, own in zip(pushed, [{0, 1, 2}, {7, 8, 9}, set()], strict=True):
         cells = ((c, v["palette"][n]) for v in views for r in v["grid"] for c, n in enumerate(r))
         assert len(views) > 10
@@ -128,3 +129,60 @@ def test_one_device_hides_a_fleet_while_it_changes_hands(person):
         me.tap(*at)
     me.sees("#unveil", "I am Blue")
     assert ships(me) == set()
+
+
+def test_in_tron_blue_may_move_before_red(person):
+    blue = person()
+    red, key, _ = blue.api.pair("tron")
+    blue.open(key).sees("#status", "Your move")
+    blue.page.keyboard.press("ArrowLeft")
+    blue.sees("#status", "Waiting for Red")
+    blue.api.play(red, "up")
+    blue.sees("#log", "You played left")
+    blue.sees("#status", "Your move")
+
+
+def test_an_invitation_stays_in_the_address_seats_no_host_twice_and_tells_a_late_guest(person):
+    host, guest, late = person(), person("phone"), person("phone")
+    link = host.start("tic-tac-toe", opponent="link").page.input_value("#invite-link")
+    again = person(beside=host).visit(link)
+    again.sees("#news", "That link is for a friend.")
+    assert again.key == host.key
+    guest.visit(link).reload()
+    expect(guest.page.locator("#join")).to_be_visible()
+    assert guest.page.url == link
+
+    guest.touch("#join")
+    guest.sees("#seats", "O you")
+    late.visit(link).sees("#news", "Every seat is taken, so you are watching.")
+    guest.touch("#leave")  # As a host would who took the seat from another device.
+    guest.sees("#news", "The seat is free again.")
+    late.touch("#join")
+    late.sees("#seats", "O you")
+
+
+def test_an_offer_of_a_rematch_clears_and_a_finished_rematch_is_not_opened_again(person):
+    me = person()
+    old, other, _ = me.api.pair("tic-tac-toe")
+    me.api.ask(f"seats/{other}/moves", id="1", resign=True)
+    second = me.api.rematch(other)
+    me.open(old).sees("#news", "O wants a rematch.")
+    me.touch("#again")
+    me.sees("#status", "Waiting for X")
+    me.page.go_back()
+    me.sees("#again", "Go to the rematch")
+    expect(me.page.locator("#news")).not_to_contain_text("wants")
+    me.api.ask(f"seats/{second['key']}/moves", id="1", resign=True)
+    me.touch("#again")
+    me.sees("#status", "Your move")
+    assert me.served()["watch"] == me.api.ask(f"seats/{me.api.rematch(other)['key']}")["watch"]
+
+
+def test_a_hidden_tab_learns_of_its_turn(person):
+    me = person()
+    x, o, _ = me.api.pair("tic-tac-toe")
+    me.open(o).hide()
+    with me.api.events(x) as until:
+        until(lambda state: state["seats"][1]["holder"] == "away")
+    me.api.play(x, "r2c2")
+    expect(me.page).to_have_title(re.compile("^Your move"))

@@ -138,6 +138,37 @@ def test_a_full_disk_is_explained_and_the_refused_move_can_be_sent_again(tmp_pat
 
 
 @pytest.mark.slow
+def test_with_256_open_files_a_crowd_of_connections_stops_no_request_and_logs_nothing(tmp_path):
+    resource = pytest.importorskip("resource")
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))
+
+    def stream():
+        client = crowd.enter_context(connect(service.url))
+        client.sendall(f"GET /api/seats/{key}/events HTTP/1.1\r\nHost: x\r\n\r\n".encode())
+        return int(client.recv(12)[9:])
+
+    flags = "--rate=1e6", "--streams=999"
+    with (
+        (tmp_path / "log").open("w") as log,
+        ServiceProcess(tmp_path, *flags, stderr=log, preexec_fn=limit_files) as service,
+        contextlib.ExitStack() as crowd,
+    ):
+        state = Client(service.url).start("tic-tac-toe")
+        key = state["watch"]
+        statuses = [stream() for _ in range(260)]
+        with service.frozen():  # So that they all arrive at once.
+            for _ in range(120):
+                crowd.enter_context(connect(service.url))
+        assert Client(service.url).play(state["key"], "r1c1")["at"] == 1
+    assert statuses == [200] * 140 + [503] * 120
+    said = [line for line in (tmp_path / "log").read_text().splitlines() if "INFO" not in line]
+    assert len(said) == 1
+    assert "room for 140 open pages" in said[0]
+
+
+@pytest.mark.slow
 def test_games_of_two_connected_players_at_once_lose_and_repeat_no_move(tmp_path):
     with serving(tmp_path, streams_per_address=99, wait_seconds=120) as url:
         assert len(duels.run_duels(url, games=12, moves=10)) >= 12 * 7

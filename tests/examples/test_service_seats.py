@@ -260,6 +260,15 @@ def test_a_name_that_cannot_be_seen_does_not_rank_and_nor_does_a_spectator(api):
     assert api.ask(f"seats/{state['key']}/score", name="李")["rank"] == 1
 
 
+def test_a_name_may_have_joiners_but_no_control_character(api):
+    route = f"seats/{won_clicker(api)['key']}/score"
+    for control in "\x00\t\n\x1b\x7f\x85\u2028\u202e\u2066":
+        why = api.ask(route, 400, name=f"a{control}b")["detail"]
+        assert why == f"a name cannot have the control character U+{ord(control):04X}"
+    name = "\N{WOMAN}\N{ZERO WIDTH JOINER}\N{ROCKET} Zoë"
+    assert api.ask(route, name=name)["name"] == name
+
+
 def test_a_leaderboard_adds_the_players_own_row_and_shows_nobody_elses_key(api):
     keys = [won_clicker(api)["key"] for _ in range(3)]
     for key in keys:

@@ -12,7 +12,7 @@ import platformdirs
 import gridkit
 
 from .api import create_app
-from .limits import Limits
+from .limits import Limits, within_file_limit
 from .server import Server
 
 
@@ -49,11 +49,15 @@ def main(argv: Sequence[str] | None = None) -> None:
         help="believe X-Forwarded-For from this address or network; may be repeated",
     )
     arguments = parser.parse_args(argv)
-    limits = Limits(rate=arguments.rate, streams_per_address=arguments.streams)
+    wanted = Limits(rate=arguments.rate, streams_per_address=arguments.streams)
     try:
-        app = create_app(arguments.data, limits)
+        limits = within_file_limit(wanted)
+        app = create_app(arguments.data, limits, compiles=True)
     except (gridkit.GridkitError, OSError) as error:
         sys.exit(f"gridkit: {error}")
+    if limits != wanted:
+        room = f"room for {limits.streams} open pages; raise it with `ulimit -n`"
+        print(f"gridkit: the limit on open files leaves {room}", file=sys.stderr)
     with contextlib.suppress(KeyboardInterrupt):
         Server(app, arguments.proxy, host=arguments.host, port=arguments.port).run()
 

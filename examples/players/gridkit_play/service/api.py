@@ -14,11 +14,11 @@ from pydantic import Field
 
 import gridkit
 import gridkit_sudoku as sudoku
-from gridkit.compiled import set_backend
 from gridkit.scores import Table
 
 from . import menu, views
 from .bodies import KEY, Word
+from .computer import Compiler
 from .game_routes import game_routes
 from .hall import Hall
 from .limits import Gate, Limits
@@ -40,17 +40,20 @@ PAGE_HEADERS = {
 
 
 def create_app(
-    folder: Path, limits: Limits | None = None, now: Callable[[], float] = time.time
+    folder: Path,
+    limits: Limits | None = None,
+    now: Callable[[], float] = time.time,
+    *,
+    compiles: bool = False,
 ) -> FastAPI:
+    """The service, with its data in `folder`. If it `compiles`, it starts a `Compiler`."""
     limits = limits or Limits()
-    hall = Hall(Referee(folder, limits, now), limits)
+    hall = Hall(Referee(folder, limits, now), limits, Compiler() if compiles else None)
 
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        # Compiling a game takes seconds, and would stall every other game in the middle of a move.
-        with set_backend("python"):
-            yield
-            await hall.close()
+        yield
+        await hall.close()
 
     # FastAPI's pages of documentation load scripts from elsewhere; /openapi.json has it all.
     app = FastAPI(title="gridkit", lifespan=lifespan, docs_url=None, redoc_url=None)
@@ -98,13 +101,14 @@ def create_app(
         preset: Word | None = None,
         difficulty: Word | None = None,
         variant: Word | None = None,
+        assisted: bool = False,
         count: Annotated[int, Query(ge=1, le=100)] = 10,
         own: Annotated[list[Annotated[str, Field(pattern=KEY)]], Query(max_length=20)] = [],  # noqa: B006
     ) -> list[views.Json]:
         """A leaderboard. The rows of the games whose keys are in `own` are marked, and added if
-        they are further down."""
+        they are further down. Games that were played with hints are on the `assisted` one."""
         rules = menu.Setup(game, preset, difficulty, variant).rules()
-        table = Table(game, rules.score_table(), rules_version=rules.version)
+        table = Table(game, rules.score_table(), rules_version=rules.version, assisted=assisted)
         found = filter(None, map(hall.referee.scores.find, own))
         rows = hall.referee.scores.top(table, max([count, *(row.rank for row in found)]))
         return [

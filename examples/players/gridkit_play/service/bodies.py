@@ -39,18 +39,25 @@ class Moves(Body):
     moves: list[Word]
 
 
-class Entry(Body):
-    """A move, as its notation or as the gesture that enters it; or a request to undo one."""
+class Gesture(Body):
+    """The cells that were clicked, and the key, button, edge or mark that followed them."""
 
-    id: Annotated[Word, Field(min_length=1, description="An entry with this id is played once.")]
-    at: At | None = None
-    move: Word | None = None
     path: Annotated[list[Cell], Field(max_length=64)] = []
     key: Word | None = None
     label: Word | None = None
     edge: Literal["top", "right", "bottom", "left"] | None = None
     mark: Word | None = None
+
+
+class Entry(Gesture):
+    """A move, as its notation or its gesture; or a request to undo, restart or resign."""
+
+    id: Annotated[Word, Field(min_length=1, description="An entry with this id is played once.")]
+    at: At | None = None
+    move: Word | None = None
     undo: bool = False
+    restart: Annotated[bool, Field(description="Undo every move. The clock runs on.")] = False
+    resign: bool = False
 
 
 class Join(Body):

@@ -1,8 +1,8 @@
 """The live side of the service: who is listening to each match, and the computer's turns.
 
 The *desk* is the one thread that uses the referee and the stored games, so they need no locks.
-Dealing, thinking and previews run in other threads, on games of their own. The rest is on the event
-loop.
+Dealing, thinking, hints and previews run in other threads, on games of their own. The rest is on the
+event loop.
 """
 
 import asyncio
@@ -17,10 +17,8 @@ from typing import Any, TypeVar
 import attrs
 from fastapi import HTTPException
 
-import gridkit
-from gridkit.agents import MonteCarloAgent, RandomAgent
-
-from . import trials, views
+from . import hints, rematches, trials, views
+from .computer import Compiler, computer_move
 from .limits import Limits
 from .match import Game, Match, Opponent
 from .menu import Setup
@@ -36,19 +34,13 @@ class Listener:
     has_news: asyncio.Event = attrs.field(factory=asyncio.Event)
 
 
-def computer_move(game: Game) -> Any:
-    try:
-        return MonteCarloAgent(simulations=2000, seconds=0.4, backend="python").choose(game)
-    except gridkit.GridkitError:  # It has secrets, and cannot be searched fairly.
-        return RandomAgent().choose(game)
-
-
 class Hall:
-    def __init__(self, referee: Referee, limits: Limits) -> None:
-        self.referee, self.limits = referee, limits
+    def __init__(self, referee: Referee, limits: Limits, compiler: Compiler | None) -> None:
+        self.referee, self.limits, self._compiler = referee, limits, compiler
         self.dealers = Workers(limits.workers, limits.wait_seconds)
         self._thinkers = Workers(limits.workers, None)
         self._previewers = Workers(1, limits.wait_seconds)
+        self._hinters = Workers(1, limits.wait_seconds)
         self._desk = ThreadPoolExecutor(1)
         self._listeners: dict[str, set[Listener]] = {}
         self._thinking: dict[str, asyncio.Task[None]] = {}
@@ -80,7 +72,8 @@ class Hall:
 
         def shown() -> tuple[Match, views.Json]:
             match = self.referee.store.get(key)
-            return match, views.state(match, key, listening)
+            offer = rematches.offer(self.referee.store, match, key)
+            return match, views.state(match, key, listening) | ({"rematch": offer} if offer else {})
 
         match, state = await self.at_desk(shown)
         self._prompt_computer(match)
@@ -95,6 +88,23 @@ class Hall:
         if game is None:
             return {"at": at, "moves": [], "must_capture": False}
         return {"at": at} | await self._previewers.run(None, lambda: trials.previews(game))
+
+    async def hint(self, key: str) -> views.Json:
+        """The game is stored as assisted before the hint is given out."""
+        game = await self.at_desk(self.referee.game_to_hint, key)
+        found = await self._hinters.run(None, lambda: hints.hint(game))
+        self.publish(await self.at_desk(self.referee.mark_assisted, key))
+        return found
+
+    async def rematch(self, key: str) -> str:
+        """Offer or accept a rematch. Returns the key to the seat in it."""
+        asked, dealt = await self.look(key), None
+        before, _ = await self.at_desk(rematches.latest, self.referee.store, key)
+        while (own := await self.at_desk(self.referee.rematch, key, dealt)) is None:
+            dealt = await self.deal(asked.setup)
+        self.publish(asked)
+        self.publish(before)
+        return own
 
     # Push
 
@@ -154,6 +164,8 @@ class Hall:
         return match
 
     def _prompt_computer(self, match: Match, *, is_paced: bool = True) -> None:
+        if self._compiler and match.person:
+            self._compiler.prepare(match.game.name)
         if match.awaits_computer and match.game.id not in self._thinking:
             task = asyncio.create_task(self._think(match.game.id, is_paced))
             self._thinking[match.game.id] = task
@@ -178,7 +190,9 @@ class Hall:
         for task in (tasks := list(self._thinking.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        for workers in (self.dealers, self._thinkers, self._previewers):
+        if self._compiler:
+            await self._compiler.close()
+        for workers in (self.dealers, self._thinkers, self._previewers, self._hinters):
             workers.close()
         self._desk.shutdown()
         self.referee.close()

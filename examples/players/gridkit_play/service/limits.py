@@ -1,6 +1,8 @@
 """What the service bounds, and the gate that every request passes."""
 
 import asyncio
+import contextlib
+import sys
 import time
 from collections import Counter, OrderedDict
 
@@ -9,7 +11,8 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 _FILE_COST = 0.1  # The page has two dozen files, which are served from memory.
-_DEALING = ("/api/games", "/api/puzzles", "/api/matches", "/rematch")
+_COSTLY = ("/api/games", "/api/puzzles", "/api/matches", "/rematch", "/hint")
+_SPARE_FILES = 80  # For the databases, imports, and connections that are about to be closed.
 
 
 @attrs.frozen
@@ -21,7 +24,7 @@ class Limits:
     rate: float = 40
     """Requests a second from one address, which may save up five seconds' worth."""
     deal_cost: int = 10
-    """A request for a new game or puzzle counts as this many."""
+    """A request for a new game, a puzzle or a hint counts as this many."""
     workers: int = 2
     """Games being dealt at one time. As many computer moves can be thought of besides."""
     wait_seconds: float = 10
@@ -31,13 +34,38 @@ class Limits:
     games: int = 20_000
     idle_seconds: float = 24 * 3600
     """A game that nobody has moved in for this long is dropped."""
+    connections: int = 1000
     streams: int = 800
-    """Open event streams. The server takes 200 more connections than this."""
+    """Open event streams. They must leave some connections for requests."""
     streams_per_address: int = 50
     heartbeat_seconds: float = 5
     """A quiet stream sends a ping this often, so that a client can tell when it has hung."""
     pace_seconds: float = 0.45
     """The least time that the computer takes for a move, so that people see it arrive."""
+
+
+def within_file_limit(limits: Limits) -> Limits:
+    """These limits, lowered as far as the process's limit on open files needs.
+
+    That limit is raised first, if the system allows it.
+    """
+    if sys.platform == "win32":
+        return limits
+    import resource
+
+    wanted = limits.connections + _SPARE_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    allowed, most = (
+        wanted if n == resource.RLIM_INFINITY else min(n, wanted) for n in (soft, hard)
+    )
+    if allowed < most:
+        with contextlib.suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (most, hard))
+            allowed = most
+    if (connections := allowed - _SPARE_FILES) < 10:
+        raise OSError(f"the service needs {_SPARE_FILES + 10} open files, and may have {allowed}")
+    streams = limits.streams * connections // limits.connections
+    return attrs.evolve(limits, connections=connections, streams=streams)
 
 
 class Gate:
@@ -89,7 +117,7 @@ class Gate:
             self._streams -= Counter([address])
 
     def _cost(self, path: str) -> float:
-        if path.endswith(_DEALING):
+        if path.endswith(_COSTLY):
             return self._limits.deal_cost
         return 1 if path.startswith("/api/") else _FILE_COST
 

@@ -45,7 +45,7 @@ class Seating:
     watch: str = attrs.field(factory=new_key)
     invite: str | None = None
     entries: Mapping[str, list[str]] = attrs.field(factory=dict)
-    """For each seat key, the ids of the last entries that it has played."""
+    """For each seat key that has moved or asked for this rematch, the ids of its last entries."""
     rematch: Mapping[str, str] = attrs.field(factory=dict)
     """For each key, the key that takes its place in the rematch."""
     rematch_by: str | None = None
@@ -65,12 +65,25 @@ class Match:
     clock: Stamp
     setup: Setup
     seating: Seating
+    assisted: bool = False
+    """Whether a hint was given. `game` is never marked, as `trials` needs that mark for itself."""
+    traits: dict[str, bool] = attrs.field(factory=dict)
+    """What `trials.traits` says of the game, once it has been asked. No move changes that."""
     pictures: dict[str | None, dict[str, Any]] = attrs.field(init=False, factory=dict)
     """Each seat's view as JSON, made when it is first asked for."""
 
     def changed(self, game: Game | None = None, **seating: Any) -> "Match":
         changed = attrs.evolve(self.seating, revision=self.seating.revision + 1, **seating)
-        return Match(game or self.game, self.clock, self.setup, changed)
+        return Match(game or self.game, self.clock, self.setup, changed, self.assisted, self.traits)
+
+    @property
+    def record(self) -> Game:
+        """The game as it is saved and ranked."""
+        if not self.assisted:
+            return self.game
+        marked = self.game.copy()
+        marked.mark_assisted()
+        return marked
 
     def players_of(self, key: str) -> tuple[str, ...]:
         """The players that a key moves for."""
@@ -83,6 +96,15 @@ class Match:
         """Whose view a key sees now. A device that people share shows that of the one to move."""
         players = self.players_of(key)
         return self.game.player if len(players) > 1 else next(iter(players), None)
+
+    def is_taken_up(self, key: str) -> bool:
+        """Whether a seat's holder has moved, or has offered or accepted this rematch."""
+        return key in self.seating.entries
+
+    def can_leave(self, key: str) -> bool:
+        """A guest may give a seat back, so that someone who took it by mistake does no harm."""
+        is_guest = key in list(self.seating.seats)[1:]
+        return is_guest and not (self.is_taken_up(key) or self.game.is_over)
 
     @property
     def unseated(self) -> list[str]:
@@ -105,7 +127,14 @@ class Match:
         game = self.game
         if game.outcome is None or (len(game.players) > 1 and self.person is None):
             return False
+        if is_resigned(game):
+            return False
         return game.score is not None or game.outcome.winner == (self.person or game.players[0])
+
+
+def is_resigned(game: Game) -> bool:
+    """Resigning adds a diff to a game's replay, and no move to its history."""
+    return game.is_over and len(game.replay()[1]) > len(game.history)
 
 
 def seat(game: Game, opponent: Opponent, side: str | None) -> Seating:

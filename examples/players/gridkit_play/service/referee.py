@@ -6,20 +6,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import attrs
 from fastapi import HTTPException
 
 import gridkit
 from gridkit.scores import HighScores, Score
 
-from .bodies import Entry
+from . import rematches
+from .bodies import Entry, Gesture
 from .limits import Limits
 from .match import Game, Match, Opponent, Stamp, reseat, seat
 from .menu import Setup
-from .moves import play_entry, play_list
+from .moves import check_turn, move_for, play_entry, play_list, seated_player
 from .store import Store, no_such_game
 
 # Letters and symbols that are drawn as nothing: the Hangul fillers and the blank Braille pattern.
 _BLANKS = "\u115f\u1160\u3164\uffa0\u2800\U0001d159"
+_LINE_BREAKS_AND_CONTROLS = "Cc", "Zl", "Zp"  # Unicode's general categories.
+_DIRECTION_CONTROLS = "LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"
 _KEPT_ENTRIES = 1000
 
 Dealt = tuple[Game, Stamp]
@@ -32,6 +36,16 @@ def deal(setup: Setup, limits: Limits) -> Dealt:
         raise HTTPException(400, f"a board here has at most {limits.cells} cells")
     game.pause()
     return game, clock
+
+
+def check_name(name: str) -> None:
+    """Joiners are let through, as emoji and several scripts need them."""
+    if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
+        raise HTTPException(400, "a name needs a character that can be seen")
+    for c in name:
+        category, direction = unicodedata.category(c), unicodedata.bidirectional(c)
+        if category in _LINE_BREAKS_AND_CONTROLS or direction in _DIRECTION_CONTROLS:
+            raise HTTPException(400, f"a name cannot have the control character U+{ord(c):04X}")
 
 
 class Referee:
@@ -59,6 +73,35 @@ class Referee:
             raise HTTPException(409, "every seat is taken, but you can watch")
         return self._keep(match.changed(seats={**match.seating.seats, key: match.unseated[0]})), key
 
+    def leave(self, key: str) -> Match:
+        """Free a guest's seat. Its key opens nothing from then on."""
+        match = self.store.get(key)
+        if not match.can_leave(key):
+            raise HTTPException(409, "only a guest who has yet to move can give a seat back")
+        seats = {other: player for other, player in match.seating.seats.items() if other != key}
+        return self._keep(match.changed(seats=seats))
+
+    def check(self, key: str, gesture: Gesture) -> str:
+        """The notation of the move that a gesture would make. It is not played."""
+        match = self.store.get(key)
+        check_turn(match.game, player := seated_player(match, key))
+        return str(move_for(match.game, player, gesture))
+
+    def game_to_hint(self, key: str) -> Game:
+        """A copy of the game, if the key is to move in it."""
+        match = self.store.get(key)
+        if seated_player(match, key) != match.game.player:
+            raise HTTPException(409, f"a hint must wait until {match.game.player} has moved")
+        return match.game.copy()
+
+    def mark_assisted(self, key: str) -> Match:
+        match = self.store.get(key)
+        if match.assisted:
+            return match
+        if match.game.is_over:  # It may have been ranked already.
+            raise HTTPException(409, "the game ended before the hint was ready")
+        return self._keep(attrs.evolve(match.changed(), assisted=True))
+
     def enter(self, key: str, entry: Entry) -> Match:
         match = self.store.get(key)
         entries = match.seating.entries
@@ -85,36 +128,41 @@ class Referee:
 
     def play_for_computer(self, key: str, move: Any) -> Match:
         match = self.store.get(key)
+        if not match.awaits_computer:  # The person has resigned meanwhile.
+            return match
         game = match.game.copy()
         game.play(move)
         return self._keep(match.changed(game))
 
-    def finished(self, key: str) -> Match:
-        """The match, if this key may ask for a rematch of it."""
+    def rematch(self, key: str, dealt: Dealt | None) -> str | None:
+        """Take up the rematch that is in play, or else open one with `dealt`. Returns the new key.
+
+        It is `None` if a game has to be dealt first.
+        """
         match = self.store.get(key)
         if not match.players_of(key):
             raise HTTPException(403, "this key only watches")
         if not match.game.is_over:
             raise HTTPException(409, "a rematch must wait until the game is over")
-        return match
-
-    def rematch(self, key: str, dealt: Dealt) -> Match:
-        """Open the rematch, unless another player just has. Returns the finished match."""
-        match = self.finished(key)
-        if not match.seating.rematch:
-            game, clock = self._start(dealt)
-            seating, keys = reseat(match, game)
-            match = match.changed(rematch=keys, rematch_by=match.seat_of(key))
-            self.store.put(Match(game, clock, match.setup, seating), match)
-        return match
+        match, key = rematches.latest(self.store, key)
+        if not match.game.is_over:
+            if not match.is_taken_up(key):
+                self._keep(match.changed(entries={**match.seating.entries, key: []}))
+            return key
+        if dealt is None:
+            return None
+        game, clock = self._start(dealt)
+        seating, keys = reseat(match, game)
+        opened = Match(game, clock, match.setup, attrs.evolve(seating, entries={keys[key]: []}))
+        self.store.put(opened, match.changed(rematch=keys, rematch_by=match.seat_of(key)))
+        return keys[key]
 
     def rank(self, key: str, name: str) -> Score:
         match = self.store.get(key)
         if not (match.can_rank and match.players_of(key)):
             raise HTTPException(409, "a game ranks once it is won, alone or against the computer")
-        if not any(unicodedata.category(c)[0] in "LNPS" and c not in _BLANKS for c in name):
-            raise HTTPException(400, "a name needs a character that can be seen")
-        score = self.scores.add(match.game, name, player=match.person)
+        check_name(name)
+        score = self.scores.add(match.record, name, player=match.person)
         assert score is not None
         return score
 

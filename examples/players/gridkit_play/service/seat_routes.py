@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query
 from fastapi.responses import JSONResponse, StreamingResponse
 
 from . import views
-from .bodies import Claim, Entry, Join, Key, NewMatch
+from .bodies import Claim, Entry, Gesture, Join, Key, NewMatch
 from .hall import Hall
 from .match import Match
 from .menu import Setup
@@ -46,12 +46,29 @@ def seat_routes(hall: Hall) -> APIRouter:
         hall.publish(match)
         return await state(match, own)
 
+    @routes.post("/seats/{key}/leave")
+    async def leave(key: Key) -> JSONResponse:
+        """Give back a guest's seat before its first move, and get the invitation's state."""
+        match = await hall.at_desk(referee.leave, key)
+        hall.publish(match)
+        return await state(match, match.seating.invite or match.seating.watch)
+
     @routes.post("/seats/{key}/moves")
     async def enter(key: Key, body: Entry) -> JSONResponse:
         """Play one move. It is safe to send again. The computer's answer comes as an event."""
         match = await hall.at_desk(referee.enter, key, body)
         hall.publish(match)
         return await state(match, key)
+
+    @routes.post("/seats/{key}/check")
+    async def check(key: Key, body: Gesture) -> views.Json:
+        """The move that a gesture would make, or the reason that it is none. Nothing is played."""
+        return {"move": await hall.at_desk(referee.check, key, body)}
+
+    @routes.post("/seats/{key}/hint")
+    async def hint(key: Key) -> JSONResponse:
+        """A move for this seat, with steps that explain it. The game counts as assisted."""
+        return JSONResponse(await hall.hint(key))
 
     @routes.get("/seats/{key}/previews")
     async def previews(key: Key) -> JSONResponse:
@@ -66,11 +83,7 @@ def seat_routes(hall: Hall) -> APIRouter:
     @routes.post("/seats/{key}/rematch")
     async def rematch(key: Key) -> JSONResponse:
         """Offer or accept another game with the sides changed, and get the new seat's state."""
-        match = await hall.at_desk(referee.finished, key)
-        if not match.seating.rematch:
-            match = await hall.at_desk(referee.rematch, key, await hall.deal(match.setup))
-            hall.publish(match)
-        own = match.seating.rematch[key]
+        own = await hall.rematch(key)
         return await state(await hall.look(own), own)
 
     @routes.post("/seats/{key}/score")

@@ -1,4 +1,9 @@
-"""The matches in play: each is a gridkit save in SQLite, and the recent ones are kept in memory."""
+"""The matches in play: each is a gridkit save in SQLite, and the recent ones are kept in memory.
+
+Schema version 2 has two tables. `games` has each match's `id`, the time it was last `touched`, its
+`setup` and `seating` as JSON, and its `save`. `keys` has each `key` and the `game_id` that it opens.
+Version 1 had only `games`, with the `person` who faced the computer for `setup` and `seating`.
+"""
 
 import json
 import sqlite3
@@ -114,23 +119,30 @@ class Store:
                         match.clock(),
                         _json(match.setup),
                         _json(seating),
-                        gridkit.dumps(game),
+                        gridkit.dumps(match.record),
                     ),
                 )
-                keys = [(key, game.id) for key in seating.keys]
-                self._db.executemany("INSERT OR IGNORE INTO keys VALUES (?, ?)", keys)
+                self._put_keys(game.id, set(seating.keys))
         for match in matches:
             self._remember(match)
 
     def close(self) -> None:
         self._db.close()
 
+    def _put_keys(self, game_id: str, keys: set[str]) -> None:
+        db = self._db
+        kept = {key for (key,) in db.execute("SELECT key FROM keys WHERE game_id = ?", [game_id])}
+        db.executemany("DELETE FROM keys WHERE key = ?", [[key] for key in kept - keys])
+        db.executemany("INSERT INTO keys VALUES (?, ?)", [(key, game_id) for key in keys - kept])
+
     def _load(self, game_id: str) -> Match:
         query = "SELECT touched, setup, seating, save FROM games WHERE id = ?"
         touched, setup, seating, save = self._db.execute(query, [game_id]).fetchone()
-        game = gridkit.loads(save, clock=(clock := Stamp(touched)))
+        fields = json.loads(save)
+        unmarked = json.dumps(fields | {"assisted": False}) if fields["assisted"] else save
+        game = gridkit.loads(unmarked, clock=(clock := Stamp(touched)))
         chosen = Setup(**json.loads(setup)) if setup else Setup.of(game)
-        return Match(game, clock, chosen, Seating(**json.loads(seating)))
+        return Match(game, clock, chosen, Seating(**json.loads(seating)), fields["assisted"])
 
     def _remember(self, match: Match) -> None:
         self._recent[match.game.id] = match

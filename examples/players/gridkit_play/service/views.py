@@ -1,16 +1,17 @@
 """What a key is shown. It comes from that key's view alone: never the seed, state or options."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 import attrs
 from fastapi import HTTPException
 
-from gridkit import Position
+from gridkit import Diff
 from gridkit.scores import Score
 
-from .match import Game, Match
-from .trials import allows_undo
+from . import trials
+from .match import Game, Match, is_resigned
+from .moves import sealers
 
 Json = dict[str, Any]
 
@@ -30,6 +31,8 @@ def state(match: Match, key: str, listening: Collection[str]) -> Json:
             return "computer" if seating.opponent == "computer" else "free"
         return "present" if player in present else "away"
 
+    if not match.traits:
+        match.traits.update(trials.traits(game))
     shown: Json = {
         "key": key,
         "watch": seating.watch,
@@ -41,17 +44,35 @@ def state(match: Match, key: str, listening: Collection[str]) -> Json:
         "seats": [{"player": player, "holder": holder(player)} for player in game.players],
         "elapsed": game.elapsed,
         "can_rank": bool(players) and match.can_rank,
-        "allows_undo": bool(players) and allows_undo(game),
+        "assisted": match.assisted,
+        "can_leave": match.can_leave(key),
+        "allows_undo": bool(players) and trials.allows_undo(game),
+        "traits": match.traits,
         "entries": seating.entries.get(key, [])[-_RECENT:],
         **_picture(match, seat),
     }
     if match.unseated and seating.invite and key != seating.watch and not game.is_over:
         shown["invite"] = seating.invite
-    if key in seating.rematch:
-        shown["rematch"] = {"key": seating.rematch[key], "by": seating.rematch_by}
+    if shown["allows_undo"]:
+        shown["foresight"] = _foresight(match)
     if len(players) > 1 and game.view(seat).board != game.board:
         shown["public"] = _picture(match, None)  # For while the device changes hands.
     return shown
+
+
+def _foresight(match: Match) -> Json:
+    """What a player alone can be shown with no more word from the service.
+
+    `undo` has the cells that each undo in a row would put back. Where writing is free, `moves` has
+    previews of the moves that write nothing, such as erasing.
+    """
+    game = match.game
+    erasures = trials.erasures(game) if match.traits["free_writing"] else []
+    recent = reversed(game.replay()[1][-_RECENT:])
+    return {
+        "undo": [trials.looks(game, ((at, cell) for at, cell, _ in diff)) for diff in recent],
+        "moves": trials.previews(game, erasures)["moves"],
+    }
 
 
 def _picture(match: Match, seat: str | None) -> Json:
@@ -62,25 +83,40 @@ def _picture(match: Match, seat: str | None) -> Json:
 
 def picture(game: Game, seat: str | None) -> Json:
     """A seat's view, and the last few moves as that seat saw them."""
-    view, diffs = game.view(seat), game.replay()[1]
-    movers = [diff.player for diff in diffs[-_RECENT - 1 : -1]]
-    if 0 < len(diffs) <= _RECENT:
-        movers.insert(0, game.copy().restart().player)
+    view, history = game.view(seat), game.history
+    diffs = game.replay()[1][: len(history)]
     log = []
-    recent = view.history[-_RECENT:], game.history[-_RECENT:], diffs[-_RECENT:]
-    for mover, seen, move, diff in zip(movers, *recent, strict=True):
+    recent = view.history[-_RECENT:], history[-_RECENT:], diffs[-_RECENT:]
+    for mover, seen, move, diff in zip(_movers(game, diffs), *recent, strict=True):
         line = {"player": mover, "move": str(seen), "cells": sorted(diff.positions)}
-        log.append(
-            line | (_target(game, move, diff.positions) if seen is move else {"hidden": True})
-        )
+        log.append(line | (_target(game, move, diff) if seen is move else {"hidden": True}))
     return {"view": view.to_json(), "log": log}
 
 
-def _target(game: Game, move: Any, changed: Collection[Position]) -> Json:
-    """The changed cell, or the side of one, that a click would make this move at."""
+def _movers(game: Game, diffs: Sequence[Diff[Any, Any]]) -> list[str | None]:
+    """Who made each recent move. In an open round, some may have moved before their turn."""
+    movers = [diff.player for diff in diffs[-_RECENT - 1 : -1]]
+    if 0 < len(diffs) <= _RECENT:
+        movers.insert(0, game.copy().restart().player)
+    unresigned = game.copy()
+    if is_resigned(game):
+        unresigned.undo()
+    if sealed := sealers(unresigned):
+        movers[-len(sealed) :] = sealed
+    return movers[-_RECENT:]
+
+
+def _target(game: Game, move: Any, diff: Diff[Any, Any]) -> Json:
+    """The changed cell, or the side of one, that a click would make this move at.
+
+    In a game with secrets, `found` is the name of what everyone then saw there, such as "hit".
+    """
+    cells = {at: after for at, _, after in diff}
     for gesture in game.rules.gestures(move):
-        if gesture.path and gesture.path[-1] in changed:
-            return {"target": gesture.path[-1]} | ({"edge": gesture.edge} if gesture.edge else {})
+        if gesture.path and (at := gesture.path[-1]) in cells:
+            found = game.rules.has_secrets and game.rules.look(at, cells[at]).name
+            extras = {"edge": gesture.edge, "found": found}
+            return {"target": at} | {name: value for name, value in extras.items() if value}
     return {}
 
 
@@ -89,7 +125,7 @@ def earlier(match: Match, key: str, at: int) -> Json:
     game, players = match.game.copy(), match.players_of(key)
     if at > (played := len(game.history)):
         raise HTTPException(409, f"only {played} moves have been played")
-    for _ in range(played - at):
+    while len(game.history) > at:
         game.undo()
     shown = picture(game, players[0] if len(players) == 1 else None)
     return shown | {"at": at, "view": shown["view"] | {"moves": []}}

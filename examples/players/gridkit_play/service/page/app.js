@@ -1,148 +1,216 @@
-// The page: it opens games, and connects the buttons and events to the open one.
+// The page: it connects the buttons and the browser's events to the open game.
 //
-// A tab keeps its seat's key in its history entry, and shows only the watch key in its address.
+//   lobby, menus, scores, dialogs        choosing, opening and joining games
+//   seat, net, memory, offline           the connection, and what the browser keeps
+//   input, guards, controls, moves,      from the pointer and the keys to gestures
+//     drags, typing
+//   judge, outlook                       which gestures are entered, and how they show meanwhile
+//   screen, replay, hint                 the open game
+//   display, panels, words, highlights   what is shown of it
+//   board, geometry, scenery, looks      any view as SVG: the part to copy into another page
 
 import { Board } from "./board.js";
-import { $, randomHex, sentence, write } from "./dom.js";
+import { confirmed, setUpDialogs, showAbout } from "./dialogs.js";
+import { showClock } from "./display.js";
+import { $, capital, same, sentence, write } from "./dom.js";
+import { startDrag } from "./drags.js";
+import { guardDoubleTaps } from "./guards.js";
 import { watchKeys, watchPointer } from "./input.js";
-import { adoptOldGame, amend, forgetGame, games, keep, recall, tidy } from "./memory.js";
+import { Lobby } from "./lobby.js";
+import { games, keep, recall } from "./memory.js";
 import { setCatalogue, showGames, showNewGame } from "./menus.js";
 import { ask, insist } from "./net.js";
-import { link, setUpCopyButtons } from "./panels.js";
+import { setUpCopyButtons } from "./panels.js";
 import { showScores } from "./scores.js";
 import { Screen } from "./screen.js";
 import { sendLeftOvers } from "./seat.js";
 
-const DEAL_MS = 40000;
-
 const board = new Board($("frame"), $("board"));
+const focusBoard = () => $("board").focus({ preventScroll: true });
+const isEcho = guardDoubleTaps(() => `${screen?.scene} ${document.querySelector("dialog[open]")?.id}`);
 let screen = null;
 
-function open(key, { isNew = true } = {}) {
-  history[isNew ? "pushState" : "replaceState"]({ key }, "");
+const lobby = new Lobby((key, remark) => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   screen?.close();
-  amend(`game.${key}`, { key, opened: Date.now() });
   screen = new Screen(key, board);
-  $("board").focus({ preventScroll: true });
-  tidy();
-}
-
-/** Opens the game that the address names, from this browser's own seat if it has one. */
-function openAddress() {
-  const named = encodeURIComponent(location.hash.slice(1));
-  const own = games().find((game) => game.isSeated && game.watch === named)?.key;
-  const usual = () => games().find((game) => !game.isGone)?.key ?? (games().length ? null : adoptOldGame());
-  const key = history.state?.key ?? own ?? recall(`joined.${named}`)?.key ?? (named || usual());
-  if (key) open(key, { isNew: false });
-  return key;
-}
+  screen.remark = remark;
+  screen.draw();
+  focusBoard();
+});
 
 /** Runs a request that a button made, and keeps the button from making it twice. */
-async function request(button, job, onFailure = (why) => screen.refuse(why)) {
+async function request(button, job, onFailure = (failure) => screen.refuse(failure)) {
   if (button.disabled) return;
   button.disabled = true;
   try {
     await job();
   } catch (failure) {
-    onFailure(failure.message);
+    onFailure(failure);
   }
   button.disabled = false;
 }
 
 function deal(choice) {
-  keep("deal", choice);
   write("new-error", "");
-  const job = async () => open((await ask("matches", choice, DEAL_MS)).key);
-  return request($("deal"), job, (why) => write("new-error", sentence(why)));
+  return request(
+    $("deal"),
+    () => lobby.deal(choice),
+    (failure) => {
+      if (!$("new-dialog").open) showNewGame(deal);
+      write("new-error", sentence(failure.inHindsight));
+    },
+  );
 }
 
-/** The token is stored first, so that a seat whose reply was lost can be asked for again. */
-async function join() {
-  const invite = screen.key;
-  const token = recall(`joined.${invite}`)?.token ?? randomHex(16);
-  keep(`joined.${invite}`, { token });
-  const { key } = await insist(`seats/${invite}/join`, (failure) => failure && screen.refuse(failure.message), { token });
-  keep(`joined.${invite}`, { token, key });
-  open(key, { isNew: false });
-  forgetGame(invite);
+function showLeaderboard() {
+  const { setup, assisted } = screen?.seat.state ?? {};
+  showScores({ ...setup, assisted });
 }
 
 async function claim() {
-  const { key, seat } = screen;
   keep("name", $("name").value);
-  await ask(`seats/${key}/score`, { name: $("name").value });
+  await ask(`seats/${screen.key}/score`, { name: $("name").value });
   await screen.refreshRank();
-  screen.act(() => showScores(seat.state.setup));
+  screen.act(showLeaderboard);
 }
 
-function showAbout() {
-  const { state } = screen.seat;
-  write("about-goal", `${state.view.layout.help ?? ""} ${screen.controls.instructions}`);
-  $("watch-link").value = link(state.watch);
-  $("seat-link").value = link(state.key);
-  $("seat-link").closest("label").hidden = !state.seats.some(({ holder }) => holder === "you");
-  $("about-dialog").showModal();
+async function hint() {
+  const question = "A hint marks this game as assisted. Everyone in it sees that, and it ranks apart.";
+  const why = screen.hindrance() ?? (screen.judge.isBusy && "wait: your last move is still on its way");
+  if (why) screen.refuse(why);
+  else if (screen.seat.state.assisted || (await confirmed(question, "Show a hint"))) await screen.fetchHint();
 }
 
-watchKeys((key) => {
-  const isTaken = screen?.press(key);
-  if (isTaken) $("board").classList.add("keyboard");
-  return isTaken;
-});
-watchPointer($("board"), {
-  onTap(event, isOther) {
+async function restart() {
+  const { seat } = screen;
+  const question = "Take back every move? The clock runs on.";
+  if (await confirmed(question, "Restart")) await seat.command({ restart: true });
+}
+
+async function resign() {
+  const { seat } = screen;
+  const { at, view, opponent } = seat.state;
+  const isShared = opponent === "here" && view.players.length > 1; // The key resigns whoever is to move.
+  const question = `${isShared ? `Resign as ${capital(view.seat)}` : "Resign"}? That ends the game for good.`;
+  if (await confirmed(question, "Resign")) await seat.command({ resign: true, ...(isShared && { at }) });
+}
+
+function watchBoard() {
+  const placeOf = (point) => (screen.seat.state && !screen.replay && !isEcho() ? board.locate(point) : null);
+  const tap = (point, isOther) => {
+    const place = placeOf(point);
     $("board").classList.remove("keyboard");
     board.hover(null);
-    const place = board.locate(event);
-    if (place && !screen.replay) screen.act(() => screen.controls.tap(place.at, { edge: place.edge, isOther }));
-  },
-  onSwipe: (arrow) => (screen.controls.modes.isSwiped || screen.replay) && screen.press(arrow),
-});
-$("board").addEventListener("pointermove", (event) => event.pointerType === "mouse" && screen.hover(event));
-$("board").addEventListener("pointerleave", () => screen.hover(null));
-setUpCopyButtons();
-$("join").onclick = () => request($("join"), join);
-$("claim").onsubmit = (event) => (event.preventDefault(), request($("claim").querySelector("button"), claim));
-$("again").onclick = () =>
-  request($("again"), async () => open((screen.seat.state.rematch ?? (await ask(`seats/${screen.key}/rematch`, {}, DEAL_MS))).key));
-$("unveil").onclick = () => screen.unveil();
-$("watch-again").onclick = $("leave-replay").onclick = () => screen.toggleReplay();
-$("zoom").onclick = () => {
-  board.isZoomWanted = !board.isZoomed;
-  screen.draw();
-  board.reveal(screen.controls.cursor, "center");
-};
-$("open-about").onclick = showAbout;
-$("open-games").onclick = () => showGames(screen?.key, open);
-for (const dialog of document.querySelectorAll("dialog")) {
-  dialog.addEventListener("click", ({ target }) => (target === dialog || target.matches(".close")) && dialog.close());
-  dialog.onclose = () => $("board").focus({ preventScroll: true });
+    if (place) screen.act(() => screen.controls.tap(place.at, { edge: place.edge, isOther }));
+  };
+  watchPointer($("board"), $("frame"), {
+    onTap: tap,
+    onHold(point) {
+      const hasTool = screen.controls.modes.tools.length > 0;
+      if (hasTool) tap(point, true);
+      return hasTool;
+    },
+    onDrag(from, to, isOther) {
+      const [start, now] = [placeOf(from), board.locate(to)];
+      const isUnderWay = start && (screen.controls.modes.hasEdges || !same(start.at, now?.at));
+      const drag =
+        isUnderWay && !screen.hindrance() && screen.act(() => startDrag(screen.controls, start, isOther));
+      if (!drag) return null;
+      return {
+        over: (points) =>
+          screen.isPlaying &&
+          screen.act(() => points.forEach((point) => drag.over(board.locate(point))), true),
+        drop: (point) => screen.act(() => drag.drop(board.locate(point)), true),
+      };
+    },
+    onSwipe: (arrow) => (screen.controls.modes.isSwiped || screen.replay) && screen.press(arrow),
+  });
+  $("board").onpointermove = (event) =>
+    event.pointerType === "mouse" && !event.buttons && screen.hover(event);
+  $("board").onpointerleave = () => screen.hover(null);
+  watchKeys((key, isRepeat) => {
+    const isTaken = screen?.press(key, isRepeat);
+    if (isTaken) $("board").classList.add("keyboard");
+    return isTaken;
+  });
 }
-addEventListener("popstate", openAddress);
-addEventListener("storage", ({ key }) => key?.includes(`entry.${screen?.key}`) && (screen.seat.send(), screen.draw()));
-document.addEventListener("visibilitychange", () => screen?.seat.notice());
-new ResizeObserver(() => screen?.draw()).observe($("frame"));
-setInterval(() => screen?.drawClock(), 250);
 
-openAddress();
-for (const { key } of games()) if (key !== screen?.key) sendLeftOvers(key);
-$("name").value = recall("name") ?? "";
-const report = (failure) => screen || write("notice", failure ? `${sentence(failure.message)} Trying again…` : "");
-setCatalogue(await insist("catalogue", report));
-$("open-new").onclick = () => showNewGame(deal);
-$("open-scores").onclick = $("ranked").onclick = () => {
-  showScores(screen?.seat.state?.setup ?? {});
-  if (screen?.rank) screen.refreshRank();
-};
-$("open-new").disabled = $("open-scores").disabled = false;
-if (screen) screen.draw();
-else (write("status", "Choose a game"), (document.body.ariaBusy = false), showNewGame(deal));
+function connectButtons() {
+  const requests = {
+    join: () => lobby.join(screen.key, (failure) => screen.refuse(failure)),
+    leave: () => lobby.leave(screen.key),
+    again: () => lobby.rematch(screen.seat.state),
+    hint,
+    restart,
+    resign,
+  };
+  for (const [id, job] of Object.entries(requests)) $(id).onclick = () => request($(id), job);
+  $("claim").onsubmit = (event) => {
+    event.preventDefault();
+    request($("claim").querySelector("button"), claim);
+  };
+  $("hint-back").onclick = () => screen.act(() => screen.hint.number--);
+  $("hint-next").onclick = () => screen.act(() => screen.hint.number++);
+  $("hint-play").onclick = () => screen.act(() => screen.playHint());
+  $("hint-done").onclick = () => screen.act(() => (screen.hint = null));
+  $("unveil").onclick = () => screen.unveil();
+  $("watch-again").onclick = $("leave-replay").onclick = () => screen.toggleReplay();
+  $("zoom").onclick = () => {
+    board.isZoomWanted = !board.isZoomed;
+    screen.draw();
+    board.reveal(screen.controls.cursor, "center");
+  };
+  $("open-about").onclick = $("open-rules").onclick = () =>
+    showAbout(screen.seat.state, screen.controls.instructions);
+  $("open-games").onclick = () => showGames(screen?.key, (key) => lobby.open(key));
+  $("open-new").onclick = () => showNewGame(deal);
+  $("open-scores").onclick = $("ranked").onclick = () => {
+    showLeaderboard();
+    if (screen?.rank) screen.refreshRank();
+  };
+  setUpCopyButtons();
+  setUpDialogs(focusBoard);
+}
 
-// With a copy of the page's files, a reload works while the service is away.
-navigator.serviceWorker?.register("offline.js").then(async () => {
-  const files = performance.getEntriesByType("resource").map(({ name }) => name).filter((name) => !name.includes("/api/"));
-  if (!navigator.serviceWorker.controller) await (await caches.open("gridkit")).addAll([...new Set(["./", ...files])]);
+function watchBrowser() {
+  addEventListener("popstate", () => lobby.openAddress());
+  addEventListener("storage", ({ key }) => {
+    if (["entry", "state"].some((kind) => key?.includes(`${kind}.${screen?.key}`)))
+      screen.seat.noticeStorage();
+  });
+  document.addEventListener("visibilitychange", () => screen?.seat.noticeVisibility());
+  new ResizeObserver(() => screen?.draw()).observe($("frame"));
+  setInterval(() => screen && showClock(screen.seat), 250);
+}
+
+/** With a copy of the page's files, a reload works while the service is away. */
+async function keepFiles() {
+  await navigator.serviceWorker.register("offline.js");
+  const loaded = performance.getEntriesByType("resource").map(({ name }) => name);
+  const files = new Set(["./", ...loaded.filter((name) => !name.includes("/api/"))]);
+  if (!navigator.serviceWorker.controller) await (await caches.open("gridkit")).addAll([...files]);
   await navigator.serviceWorker.ready;
   document.body.dataset.offline = "ready";
-}).catch(() => {});
+}
+
+watchBoard();
+connectButtons();
+watchBrowser();
+const wanted = lobby.takeWantedGame();
+if (!wanted) lobby.openAddress();
+for (const { key } of games()) if (key !== screen?.key) sendLeftOvers(key);
+$("name").value = recall("name") ?? "";
+
+const report = (failure) =>
+  screen || write("notice", failure ? `${sentence(failure.message)} Trying again…` : "");
+setCatalogue(await insist("catalogue", report));
+$("open-new").disabled = $("open-scores").disabled = false;
+if (wanted) await deal(wanted);
+if (screen) screen.draw();
+else {
+  write("status", "Choose a game");
+  document.body.ariaBusy = false;
+  if (!wanted) showNewGame(deal);
+}
+keepFiles().catch(() => {}); // Browsers allow a service worker only on HTTPS and localhost.

@@ -2,11 +2,14 @@
 
 import { hex, isDark, same, svg } from "./dom.js";
 import { Geometry } from "./geometry.js";
-import { contents, isBlank, spoken } from "./looks.js";
+import { contents, fringe, isBlank, spoken } from "./looks.js";
 import { scenery } from "./scenery.js";
 
 // A cell's width in pixels: the most, when zoomed in, to offer zooming, and to start zoomed in.
 const [LARGEST, ZOOMED, SMALL, TINY] = [128, 42, 34, 19];
+
+const isTint = ({ role, edge, mark }) =>
+  !edge && !mark && ["changed", "chosen", "peer", "hinted unit"].includes(role);
 
 export class Board {
   /** `null` leaves it to the size of the cells. */
@@ -20,7 +23,17 @@ export class Board {
   /** Shows a view with `looks` laid over it, painting only the cells that differ from before. */
   show(view, { isFlipped, isSwiped, focus, looks }) {
     const scales = view.layout.missing && new Geometry(view, { focus }).scales;
-    const plan = [view.rows, view.cols, view.layout, isFlipped, isSwiped, scales, this.frame.offsetWidth, this.frame.offsetHeight, this.isZoomWanted];
+    const plan = [
+      view.rows,
+      view.cols,
+      view.layout,
+      isFlipped,
+      isSwiped,
+      scales,
+      this.frame.offsetWidth,
+      this.frame.offsetHeight,
+      this.isZoomWanted,
+    ];
     const isNew = !same(plan, this.plan);
     if (isNew) this.#build(view, isFlipped, isSwiped, focus);
     this.plan = plan;
@@ -37,12 +50,11 @@ export class Board {
     return this.cells.get(String(at)).entry.look;
   }
 
-  /** Draws highlights, each `{role, at, edge?}`. None of them covers a piece or its text. */
+  /** Draws highlights, each `{role, at, edge?, mark?, to?}`. None of them covers a piece or its text. */
   highlight(highlights) {
-    const drawn = highlights.filter(({ at }) => this.geometry.has(at)).map((h) => [h.role, this.#highlight(h)]);
-    const isTint = ([role]) => ["changed", "chosen", "peer"].includes(role);
-    this.tints.replaceChildren(...drawn.filter(isTint).map(([, shape]) => shape));
-    this.rings.replaceChildren(...drawn.filter((item) => !isTint(item)).map(([, shape]) => shape));
+    const shown = highlights.filter(({ at }) => this.geometry.has(at));
+    this.tints.replaceChildren(...shown.filter(isTint).map((each) => this.#highlight(each)));
+    this.rings.replaceChildren(...shown.filter((each) => !isTint(each)).map((each) => this.#highlight(each)));
   }
 
   /** Shows what a click would take: `{at, edge?}`, or nothing. */
@@ -50,8 +62,10 @@ export class Board {
     this.hovered.replaceChildren(...(place ? [this.#highlight({ role: "hover", ...place })] : []));
   }
 
-  /** The cell under a pointer event, with its nearest side. */
+  /** The cell under a pointer event, with its nearest side. A cell under a pinned clue is out of reach. */
   locate({ clientX, clientY }) {
+    const hit = document.elementFromPoint(clientX, clientY);
+    if (!this.root.contains(hit) || hit.closest(".clues")) return null;
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(this.root.getScreenCTM().inverse());
     return this.geometry.locate([x, y]);
   }
@@ -64,8 +78,12 @@ export class Board {
   #arrange(view, { hasNames = true, ...options }) {
     const ways = [false, true].map((isTall) => {
       const geometry = new Geometry(view, { ...options, isTall });
-      const drawn = scenery(geometry, { colorOf: ([row, col]) => view.palette[view.grid[row][col]].look.color, hasNames });
-      const fit = 100 * Math.min(this.frame.offsetWidth / drawn.box[2], this.frame.offsetHeight / drawn.box[3]);
+      const drawn = scenery(geometry, {
+        colorOf: ([row, col]) => view.palette[view.grid[row][col]].look.color,
+        hasNames,
+      });
+      const fit =
+        100 * Math.min(this.frame.offsetWidth / drawn.box[2], this.frame.offsetHeight / drawn.box[3]);
       return { geometry, ...drawn, fit };
     });
     return ways[Number(ways[1].fit > ways[0].fit)];
@@ -74,27 +92,53 @@ export class Board {
   #build(view, isFlipped, isSwiped, focus) {
     // Where room is short, the panel in play grows, and a puzzle does without its coordinates.
     const roomy = this.#arrange(view, { isFlipped });
-    const tight = () => this.#arrange(view, { isFlipped, focus: roomy.fit < SMALL ? focus : null, hasNames: view.players.length > 1 });
+    const tight = () =>
+      this.#arrange(view, {
+        isFlipped,
+        focus: roomy.fit < SMALL ? focus : null,
+        hasNames: view.players.length > 1,
+      });
     const { geometry, under, over, clues, box, fit } = roomy.fit < ZOOMED ? tight() : roomy;
     this.canZoom = fit < SMALL;
     this.isZoomed = this.canZoom && (this.isZoomWanted ?? (fit < TINY && !isSwiped));
     this.pixels = this.isZoomed ? ZOOMED : Math.min(fit, LARGEST);
-    Object.assign(this, { geometry, clues, cells: new Map(), tints: svg("g"), rings: svg("g"), hovered: svg("g") });
+    Object.assign(this, {
+      geometry,
+      clues,
+      cells: new Map(),
+      tints: svg("g"),
+      rings: svg("g"),
+      hovered: svg("g"),
+    });
 
-    const [grounds, edges] = [svg("g", { class: `grounds ${view.layout.grid ?? "squares"}` }), svg("g")];
+    const [grounds, edges, signs] = [
+      svg("g", { class: `grounds ${view.layout.grid ?? "squares"}` }),
+      svg("g"),
+      svg("g"),
+    ];
     const rows = Array.from({ length: view.rows }, () => svg("g", { role: "row" }));
     for (const at of geometry.cells) {
       const [x, y] = geometry.center(at);
       const cell = {
         ground: grounds.appendChild(svg("polygon", { points: geometry.corners(at) })),
         edges: edges.appendChild(svg("g")),
-        group: svg("g", { role: "gridcell", id: `cell-${at[0]}-${at[1]}`, transform: `translate(${x} ${y}) scale(${geometry.scale(at)})` }),
+        signs: signs.appendChild(svg("g")),
+        group: svg("g", {
+          role: "gridcell",
+          id: `cell-${at[0]}-${at[1]}`,
+          transform: `translate(${x} ${y}) scale(${geometry.scale(at)})`,
+        }),
       };
       rows[at[0]].append(cell.group);
       this.cells.set(String(at), cell);
     }
     const silent = (...children) => svg("g", { "aria-hidden": true }, ...children);
-    this.root.replaceChildren(silent(grounds, this.tints, edges, ...under), ...rows, silent(this.rings, this.hovered, ...over), ...clues.map(([, g]) => g));
+    this.root.replaceChildren(
+      silent(grounds, this.tints, edges, ...under),
+      ...rows,
+      silent(signs, this.rings, this.hovered, ...over),
+      ...clues.map(([, g]) => g),
+    );
     this.root.setAttribute("viewBox", box.join(" "));
     this.root.style.width = `${Math.floor((box[2] * this.pixels) / 100)}px`;
     this.root.style.height = `${Math.floor((box[3] * this.pixels) / 100)}px`;
@@ -109,24 +153,53 @@ export class Board {
     const color = look.alert && look.color === null ? "#fde7e7" : (hex(look.color) ?? "#fff");
     cell.ground.setAttribute("fill", color);
     cell.ground.setAttribute("stroke", color);
-    const classes = [isAnimated && !look.marks && !cell.entry.look.isPending && !same(look, cell.entry.look) && "arriving", look.isPending && "pending"];
-    const piece = svg("g", { class: classes.filter(Boolean).join(" ") }, ...contents(look, layout, this.pixels));
-    cell.group.replaceChildren(svg("rect", { x: -50, y: -50, width: 100, height: 100, fill: "transparent" }), piece);
+    const classes = [
+      isAnimated && !look.marks && !cell.entry.look.isPending && !same(look, cell.entry.look) && "arriving",
+      look.isPending && "pending",
+    ];
+    const piece = svg(
+      "g",
+      { class: classes.filter(Boolean).join(" ") },
+      ...contents(look, layout, this.pixels),
+    );
+    cell.group.replaceChildren(
+      svg("rect", { x: -50, y: -50, width: 100, height: 100, fill: "transparent" }),
+      piece,
+    );
     cell.group.setAttribute("aria-label", spoken(entry, at, layout));
-    const bar = ([side, rgb]) => svg("polyline", { class: "edge", points: this.geometry.side(at, side), stroke: hex(rgb) });
-    cell.edges.replaceChildren(...Object.entries(look.edges ?? {}).map(bar));
+    const { under, over } = fringe(look, this.geometry.center(at), (side) => this.geometry.side(at, side));
+    cell.edges.replaceChildren(...under);
+    cell.signs.replaceChildren(...over);
   }
 
-  #highlight({ role, at, edge }) {
-    const { geometry } = this;
+  /** The middle and the radius of a cell's small mark. A mark that is not drawn counts as the cell. */
+  #spot({ at, mark }) {
+    const [[x, y], scale] = [this.geometry.center(at), this.geometry.scale(at)];
+    const drawn = [...this.cells.get(String(at)).group.querySelectorAll(".mark")].find(
+      (text) => text.textContent === mark,
+    );
+    if (!drawn) return { cx: x, cy: y, r: 30 * scale };
+    const [right, down, size] = ["x", "y", "font-size"].map((name) => drawn.getAttribute(name) * scale);
+    return { cx: x + right, cy: y + down, r: 0.56 * size };
+  }
+
+  #highlight(highlight) {
+    const [{ geometry }, { role, at, edge, mark, to }] = [this, highlight];
     const [[cx, cy], look] = [geometry.center(at), this.look(at)];
+    if (to) return arrow(this.#spot(highlight), this.#spot(to));
+    if (mark) return svg("circle", { class: `${role} small`, ...this.#spot(highlight) });
     if (edge) return svg("polyline", { class: `${role} bar`, points: geometry.side(at, edge) });
     if (role === "offered" && isBlank(look)) {
-      return svg("circle", { class: `offered dot ${isDark(look.color ?? 0xffffff) ? "light" : ""}`, cx, cy, r: 13 * geometry.scale(at) });
+      return svg("circle", {
+        class: `offered dot ${isDark(look.color ?? 0xffffff) ? "light" : ""}`,
+        cx,
+        cy,
+        r: 13 * geometry.scale(at),
+      });
     }
     const isRound = look.disc !== null && !look.shape && ["target", "decisive", "offered"].includes(role);
     if (isRound) return svg("circle", { class: role, cx, cy, r: 44 * geometry.scale(at) });
-    return svg("polygon", { class: role, points: geometry.corners(at, ["changed", "chosen", "peer"].includes(role) ? 1 : 0.93) });
+    return svg("polygon", { class: role, points: geometry.corners(at, isTint(highlight) ? 1 : 0.93) });
   }
 
   /** Clues stay in sight while a zoomed board scrolls under them. */
@@ -134,7 +207,22 @@ export class Board {
     const { scrollLeft, scrollTop } = this.frame;
     for (const [side, group] of this.clues ?? []) {
       const shift = { top: [0, scrollTop], left: [scrollLeft, 0] }[side] ?? [0, 0];
-      group.setAttribute("transform", `translate(${shift.map((pixels) => (pixels * 100) / this.pixels).join(" ")})`);
+      group.setAttribute(
+        "transform",
+        `translate(${shift.map((pixels) => (pixels * 100) / this.pixels).join(" ")})`,
+      );
     }
   }
+}
+
+/** From the rim of one circle to the rim of another. */
+function arrow(start, end) {
+  const length = Math.hypot(end.cx - start.cx, end.cy - start.cy);
+  const degrees = (Math.atan2(end.cy - start.cy, end.cx - start.cx) * 180) / Math.PI;
+  const d = `M${start.r},0H${length - end.r}m-10,-6l10,6l-10,6`;
+  return svg("path", {
+    class: "link",
+    d,
+    transform: `translate(${start.cx} ${start.cy}) rotate(${degrees})`,
+  });
 }

@@ -2,12 +2,36 @@
 
 const RADIUS = 100 / Math.sqrt(3);
 const SQUARE = {
-  corners: [[-50, -50], [50, -50], [50, 50], [-50, 50]],
-  steps: [[-1, 0], [0, 1], [1, 0], [0, -1]],
+  corners: [
+    [-50, -50],
+    [50, -50],
+    [50, 50],
+    [-50, 50],
+  ],
+  steps: [
+    [-1, 0],
+    [0, 1],
+    [1, 0],
+    [0, -1],
+  ],
 };
 const HEXAGON = {
-  corners: [[0, -RADIUS], [50, -RADIUS / 2], [50, RADIUS / 2], [0, RADIUS], [-50, RADIUS / 2], [-50, -RADIUS / 2]],
-  steps: [[-1, 1], [0, 1], [1, 0], [1, -1], [0, -1], [-1, 0]],
+  corners: [
+    [0, -RADIUS],
+    [50, -RADIUS / 2],
+    [50, RADIUS / 2],
+    [0, RADIUS],
+    [-50, RADIUS / 2],
+    [-50, -RADIUS / 2],
+  ],
+  steps: [
+    [-1, 1],
+    [0, 1],
+    [1, 0],
+    [1, -1],
+    [0, -1],
+    [-1, 0],
+  ],
 };
 
 const MINOR = 0.42; // The scale of a panel that is not in play, on a small screen.
@@ -17,7 +41,8 @@ export const ARROWS = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] 
 export const between = (a, b, part = 0.5) => a.map((value, i) => value + (b[i] - value) * part);
 
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-const least = (items, cost) => items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
+const least = (items, cost) =>
+  items.reduce((best, item) => (cost(item) < cost(best) ? item : best), items[0]);
 
 export class Geometry {
   /** `isFlipped` turns the board half way round. `isTall` stacks its panels, for an upright screen.
@@ -48,7 +73,10 @@ export class Geometry {
   }
 
   panelOf(col) {
-    return Math.max(0, this.panels.findLastIndex((start) => start <= col));
+    return Math.max(
+      0,
+      this.panels.findLastIndex((start) => start <= col),
+    );
   }
 
   turn([x, y]) {
@@ -59,7 +87,10 @@ export class Geometry {
   center([row, col], down = 0, right = 0) {
     const { panels, scales, layout } = this;
     const panel = this.panelOf(col);
-    const [scale, heading] = [scales[panel], 0.3 + (layout.captions ? 0.6 : 0) + (layout.col_names ? 0.5 : 0)];
+    const [scale, heading] = [
+      scales[panel],
+      0.3 + (layout.captions ? 0.6 : 0) + (layout.col_names ? 0.5 : 0),
+    ];
     const offset = (size) => scales.slice(0, panel).reduce((sum, _, i) => sum + size(i), 0);
     const top = this.isStacked ? offset((i) => this.rows * scales[i] + heading) : 0;
     const left = this.isStacked ? 0 : offset((i) => (panels[i + 1] - panels[i] - 1) * scales[i] + 1);
@@ -69,7 +100,9 @@ export class Geometry {
 
   corners(at, part = 1) {
     const [[x, y], scale] = [this.center(at), part * this.scale(at)];
-    return this.shape.corners.map((corner) => this.turn(corner)).map(([dx, dy]) => [x + dx * scale, y + dy * scale]);
+    return this.shape.corners
+      .map((corner) => this.turn(corner))
+      .map(([dx, dy]) => [x + dx * scale, y + dy * scale]);
   }
 
   /** A cell's sides, clockwise, each with its two ends and the position across it. */
@@ -85,12 +118,15 @@ export class Geometry {
     return this.sides(at)[SIDES.indexOf(name)].ends;
   }
 
-  /** The cell under a point, with its nearest side; `null` off the board. */
+  /** The cell under a point, with its nearest side, that side's middle and the gap to it; `null` off the board. */
   locate(point) {
     const at = least(this.cells, (cell) => distance(this.center(cell), point));
     const [x, y] = this.center(at);
-    if (Math.max(Math.abs(x - point[0]), Math.abs(y - point[1])) > (this.layout.grid === "dots" ? 80 : 60)) return null;
-    return { at, edge: least(SIDES, (name) => distance(between(...this.side(at, name)), point)) };
+    if (Math.max(Math.abs(x - point[0]), Math.abs(y - point[1])) > (this.layout.grid === "dots" ? 80 : 60))
+      return null;
+    const middleOf = (name) => between(...this.side(at, name)).map(Math.round);
+    const edge = least(SIDES, (name) => distance(middleOf(name), point));
+    return { at, edge, middle: middleOf(edge), gap: distance(middleOf(edge), point) };
   }
 
   /** The next cell in an arrow's direction on the screen, or the same one at the board's edge. */

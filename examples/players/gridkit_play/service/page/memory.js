@@ -39,9 +39,14 @@ export function forget(name) {
 export function recallAll(start) {
   const names = new Set(unstored.keys());
   try {
-    for (const name of Object.keys(localStorage)) if (name.startsWith(PREFIX)) names.add(name.slice(PREFIX.length));
+    for (const name of Object.keys(localStorage))
+      if (name.startsWith(PREFIX)) names.add(name.slice(PREFIX.length));
   } catch {}
-  return [...names].filter((name) => name.startsWith(start)).sort().map(recall).filter(Boolean);
+  return [...names]
+    .filter((name) => name.startsWith(start))
+    .sort()
+    .map(recall)
+    .filter(Boolean);
 }
 
 export const amend = (name, changes) => keep(name, { ...recall(name), ...changes });
@@ -63,7 +68,10 @@ export function recallModes(key) {
 }
 
 /** This browser's games, the one last opened first. */
-export const games = () => recallAll("game.").filter((game) => game.title).sort((a, b) => b.opened - a.opened);
+export const games = () =>
+  recallAll("game.")
+    .filter((game) => game.title)
+    .sort((a, b) => b.opened - a.opened);
 
 export function forgetGame(key) {
   for (const { id } of recallAll(`entry.${key}.`)) forget(`entry.${key}.${id}`);
@@ -74,7 +82,8 @@ export function forgetGame(key) {
 /** Makes room. A game in progress, or a win that has yet to be ranked, is never forgotten. */
 export function tidy() {
   const all = games();
-  for (const { key } of all.slice(KEPT_STATES)) if (!recallAll(`entry.${key}.`).length) forget(`state.${key}`);
+  for (const { key } of all.slice(KEPT_STATES))
+    if (!recallAll(`entry.${key}.`).length) forget(`state.${key}`);
   const isDone = (game) => game.isGone || (game.isOver && !(game.canRank && !recall(`ranked.${game.key}`)));
   for (const { key } of all.filter(isDone).slice(KEPT_FINISHED)) forgetGame(key);
 }

@@ -18,7 +18,9 @@ export function setupName({ game, preset, variant, difficulty }) {
 export const compact = (setup) => Object.fromEntries(Object.entries(setup).filter(([, value]) => value));
 
 function fill(select, choices, chosen) {
-  select.replaceChildren(...choices.map(([value, label]) => new Option(label, value, false, value === chosen)));
+  select.replaceChildren(
+    ...choices.map(([value, label]) => new Option(label, value, false, value === chosen)),
+  );
   select.closest("label").hidden = choices.length < 2;
 }
 
@@ -29,7 +31,11 @@ export class SetupFields {
   }
 
   get value() {
-    return compact(Object.fromEntries(["game", "preset", "variant", "difficulty"].map((name) => [name, this.fields[name].value])));
+    return compact(
+      Object.fromEntries(
+        ["game", "preset", "variant", "difficulty"].map((name) => [name, this.fields[name].value]),
+      ),
+    );
   }
 
   /** Fills the menus, keeping to `wanted` as far as its game allows. Returns the players. */
@@ -40,11 +46,24 @@ export class SetupFields {
     const presets = usual ? game.presets : [{ name: null, difficulties: [] }, ...game.presets];
     const preset = presets.find(({ name }) => name === wanted.preset) ?? usual ?? presets[0];
     const named = (names) => names.map((name) => [name, capital(name)]);
-    if (fields.game.options) fill(fields.game, catalogue.map(({ name, title }) => [name, title]), game.name);
+    if (fields.game.options)
+      fill(
+        fields.game,
+        catalogue.map(({ name, title }) => [name, title]),
+        game.name,
+      );
     fields.game.value = game.name;
-    fill(fields.preset, presets.map((p) => [p.name ?? "", capital(p.title ?? p.name ?? "standard")]), preset.name);
+    fill(
+      fields.preset,
+      presets.map((p) => [p.name ?? "", capital(p.title ?? p.name ?? "standard")]),
+      preset.name,
+    );
     fill(fields.variant, [["", "Classic"], ...named(Object.keys(preset.variants ?? {}))], wanted.variant);
-    fill(fields.difficulty, named(preset.variants?.[fields.variant.value] ?? preset.difficulties), wanted.difficulty);
+    fill(
+      fields.difficulty,
+      named(preset.variants?.[fields.variant.value] ?? preset.difficulties),
+      wanted.difficulty,
+    );
     return preset.players ?? game.players;
   }
 }
@@ -57,7 +76,12 @@ export function showNewGame(onDeal) {
       "label",
       { className: "tile" },
       element("input", { type: "radio", name: "game", value: name }),
-      element("img", { src: `api/pictures/${encodeURIComponent(name)}`, alt: "", loading: "lazy", onerror: ({ target }) => target.remove() }),
+      element("img", {
+        src: `api/pictures/${encodeURIComponent(name)}`,
+        alt: "",
+        loading: "lazy",
+        onerror: ({ target }) => target.remove(),
+      }),
       element("span", {}, title),
     );
   if (!$("tiles").children.length) $("tiles").append(...catalogue.map(tile));
@@ -65,13 +89,20 @@ export function showNewGame(onDeal) {
   const show = (wanted) => {
     const players = setup.show(wanted);
     opponent.closest("label").hidden = players.length === 1;
-    fill(side, players.length > 1 && opponent.value !== "here" ? players.map((p) => [p, capital(p)]) : [], side.value);
+    fill(
+      side,
+      players.length > 1 && opponent.value !== "here" ? players.map((p) => [p, capital(p)]) : [],
+      side.value,
+    );
   };
   const last = recall("deal") ?? { game: "sudoku" };
   opponent.value = last.opponent ?? "computer";
   show(last);
   form.onchange = ({ target }) => show(target.name === "game" ? { game: target.value } : setup.value);
-  form.onsubmit = (event) => (event.preventDefault(), onDeal(compact({ ...setup.value, opponent: opponent.value, side: side.value })));
+  form.onsubmit = (event) => (
+    event.preventDefault(),
+    onDeal(compact({ ...setup.value, opponent: opponent.value, side: side.value }))
+  );
   $("new-error").textContent = "";
   $("new-dialog").showModal();
   form.querySelector(":checked[name=game]")?.focus();
@@ -79,19 +110,36 @@ export function showNewGame(onDeal) {
 
 function standing({ key, isGone, isOver, isSeated, canRank, at, opponent, side }) {
   if (isGone) return "Dropped after a day with no move";
-  const against = !isSeated ? "watching" : { computer: "against the computer", link: `by link, as ${capital(side ?? "")}` }[opponent];
-  const progress = !isOver ? `In progress, ${plural(at, "move")}` : canRank && !recall(`ranked.${key}`) ? "Finished, not yet ranked" : "Finished";
+  const against = !isSeated
+    ? "watching"
+    : { computer: "against the computer", link: `by link, as ${capital(side ?? "")}` }[opponent];
+  const progress = !isOver
+    ? `In progress, ${plural(at, "move")}`
+    : canRank && !recall(`ranked.${key}`)
+      ? "Finished, not yet ranked"
+      : "Finished";
   return [progress, against].filter(Boolean).join(" · ");
 }
 
 export function showGames(openKey, onOpen) {
   const line = (game) => {
     const name = [game.title, setupName(game.setup)].filter(Boolean).join(" · ");
-    const open = element("button", { className: "row", ariaCurrent: game.key === openKey }, element("b", {}, name), element("span", {}, standing(game)));
+    const open = element(
+      "button",
+      { className: "row", ariaCurrent: game.key === openKey },
+      element("b", {}, name),
+      element("span", {}, standing(game)),
+    );
     const remove = element("button", { ariaLabel: `Remove ${name}`, disabled: game.key === openKey }, "✕");
     open.onclick = () => onOpen(game.key);
     remove.onclick = () => {
-      if (!game.isOver && !game.isGone && game.isSeated && !confirm(`Remove ${name}? You cannot come back to it.`)) return;
+      if (
+        !game.isOver &&
+        !game.isGone &&
+        game.isSeated &&
+        !confirm(`Remove ${name}? You cannot come back to it.`)
+      )
+        return;
       forgetGame(game.key);
       showGames(openKey, onOpen);
     };

@@ -3,8 +3,14 @@
 import { same } from "./dom.js";
 
 const FIELDS = ["key", "label", "edge", "mark"];
+const SIDE_AT_END = / (top|right|bottom|left)$/;
 
 export const isPlain = (input) => FIELDS.every((field) => !input[field]);
+
+function notation(path, { move }) {
+  const [row, col] = path.at(-1) ?? [];
+  return move.join(`r${row + 1}c${col + 1}`);
+}
 
 export class Moves {
   constructor(groups) {
@@ -18,10 +24,18 @@ export class Moves {
     return this.byPath.get(String(path)) ?? [];
   }
 
+  /** The longer paths that begin with `path`. */
+  from(path) {
+    const paths = this.ways.map((way) => way.path);
+    return paths.filter(
+      (longer) => longer.length > path.length && path.every((at, i) => same(at, longer[i])),
+    );
+  }
+
   /** The cells that can be clicked after `path`. */
   onward(path) {
-    const longer = this.ways.filter((way) => way.path.length > path.length && path.every((at, i) => same(at, way.path[i])));
-    return [...new Map(longer.map((way) => [String(way.path[path.length]), way.path[path.length]])).values()];
+    const next = this.from(path).map((longer) => longer[path.length]);
+    return [...new Map(next.map((at) => [String(at), at])).values()];
   }
 
   /** Whether clicking `path` makes a move, or is the start of one. */
@@ -31,9 +45,19 @@ export class Moves {
 
   /** The notation of the move that a gesture makes, if it makes one. The service matches alike. */
   find({ path = [], ...gesture }) {
-    const fits = (input) => (isPlain(gesture) ? isPlain(input) : FIELDS.every((f) => !gesture[f] || gesture[f] === input[f]));
-    const [row, col] = path.at(-1) ?? [];
-    return this.endingAt(path).find(fits)?.move.join(`r${row + 1}c${col + 1}`);
+    const fits = (input) =>
+      isPlain(gesture) ? isPlain(input) : FIELDS.every((f) => !gesture[f] || gesture[f] === input[f]);
+    const input = this.endingAt(path).find(fits);
+    return input && notation(path, input);
+  }
+
+  /** A gesture that makes the move with this notation, if it is legal. */
+  gestureOf(wanted) {
+    for (const { path, inputs } of this.ways) {
+      const { move, ...fields } = inputs.find((input) => notation(path, input) === wanted) ?? {};
+      if (move) return { path, ...fields };
+    }
+    return undefined;
   }
 
   /** Whether clicks alone can make the move that this input makes. */
@@ -41,9 +65,14 @@ export class Moves {
     return this.ways.some(({ path }) => path.length && this.find({ path }) === move.join(""));
   }
 
-  /** The labels that are another way to use a cell that a plain click also plays, such as "Flag". */
+  /** The labels that are another way to use a cell that a click also plays, such as "Flag".
+   * Where clicks play sides, the labels "Cross top" and "Cross left" are one tool, "Cross". */
   get tools() {
-    const shared = this.ways.filter(({ path, inputs }) => path.length && inputs.some(isPlain));
-    return [...new Set(shared.flatMap(({ inputs }) => inputs.filter((i) => i.label && !i.edge).map((i) => i.label)))];
+    const labels = (inputs) => inputs.filter(({ label, edge }) => label && !edge).map(({ label }) => label);
+    const tools = ({ path, inputs }) => {
+      if (!inputs.some(({ edge }) => edge)) return path.length && inputs.some(isPlain) ? labels(inputs) : [];
+      return labels(inputs).map((label) => label.replace(SIDE_AT_END, ""));
+    };
+    return [...new Set(this.ways.flatMap(tools))];
   }
 }

@@ -10,10 +10,19 @@ export class Failure extends Error {
     this.status = status;
     this.mayPass = [0, 408, 429].includes(status) || status > 500;
   }
+
+  /** The reason, for a message that stays on show after the service is back. */
+  get inHindsight() {
+    return this.status ? this.message : "no answer came; try again";
+  }
 }
 
 export async function ask(path, body, patience = REQUEST_MS) {
-  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  const post = body && {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  };
   let reply, answer;
   try {
     reply = await fetch(`api/${path}`, { ...post, cache: "no-store", signal: AbortSignal.timeout(patience) });
@@ -25,9 +34,11 @@ export async function ask(path, body, patience = REQUEST_MS) {
   return answer;
 }
 
-/** Waits a little longer after each failure, up to three seconds. */
+/** Waits a little longer after each failure, up to two seconds. */
 export const backOff = (failures) =>
-  new Promise((resolve) => setTimeout(resolve, Math.min(3000, 250 * 2 ** failures) * (0.5 + Math.random() / 2)));
+  new Promise((resolve) =>
+    setTimeout(resolve, Math.min(2000, 250 * 2 ** failures) * (0.5 + Math.random() / 2)),
+  );
 
 /** Asks until there is an answer or a refusal. `report` is told of each failure, then of `null`. */
 export async function insist(path, report, body) {
@@ -49,7 +60,12 @@ export function listen(path, onEvent, signal) {
   return new Promise((resolve) => {
     const source = new EventSource(`api/${path}`);
     let timer;
-    const end = () => (clearTimeout(timer), source.close(), signal.removeEventListener("abort", end), resolve());
+    const end = () => (
+      clearTimeout(timer),
+      source.close(),
+      signal.removeEventListener("abort", end),
+      resolve()
+    );
     const alive = () => (clearTimeout(timer), (timer = setTimeout(end, SILENCE_MS)));
     source.onmessage = ({ data }) => (alive(), onEvent(JSON.parse(data)));
     source.addEventListener("ping", alive);

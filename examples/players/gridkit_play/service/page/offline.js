@@ -6,13 +6,13 @@ let awayUntil = 0; // After one failure, the rest of that load does not wait aga
 async function fresh(request, cache) {
   const reply = await fetch(request.url, { signal: AbortSignal.timeout(PATIENCE_MS) });
   if (!reply.ok) throw new Error(reply.statusText);
-  await cache.put(request, reply.clone());
+  await cache.put(request.url.split("?")[0], reply.clone());
   return reply;
 }
 
 async function freshOrKept(request) {
   const cache = await caches.open("gridkit");
-  const kept = await cache.match(request);
+  const kept = await cache.match(request, { ignoreSearch: true });
   if (!kept) return fresh(request, cache).catch(() => fetch(request));
   if (request.mode !== "navigate" && Date.now() < awayUntil) return kept;
   try {
@@ -27,5 +27,6 @@ async function freshOrKept(request) {
 
 addEventListener("install", () => skipWaiting());
 addEventListener("fetch", (event) => {
-  if (event.request.method === "GET" && !event.request.url.includes("/api/")) event.respondWith(freshOrKept(event.request));
+  if (event.request.method === "GET" && !event.request.url.includes("/api/"))
+    event.respondWith(freshOrKept(event.request));
 });

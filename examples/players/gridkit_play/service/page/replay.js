@@ -33,7 +33,10 @@ export class Replay {
 
   #run() {
     if (this.wanted === this.last) this.#seek(0);
-    this.#timer = setInterval(() => (this.wanted < this.last ? this.#seek(this.wanted + 1) : this.stop()), STEP_MS);
+    this.#timer = setInterval(
+      () => (this.wanted < this.last ? this.#seek(this.wanted + 1) : this.stop()),
+      STEP_MS,
+    );
     write("run", "Pause");
   }
 
@@ -43,15 +46,16 @@ export class Replay {
     if (this.#isFetching) return;
     this.#isFetching = true;
     try {
-      for (let shown; shown !== this.wanted; ) {
+      for (let shown; shown !== this.wanted;) {
         shown = this.wanted;
-        if (!this.#pictures.has(shown)) this.#pictures.set(shown, await ask(`seats/${this.seat.key}/replay?at=${shown}`));
+        if (!this.#pictures.has(shown))
+          this.#pictures.set(shown, await ask(`seats/${this.seat.key}/replay?at=${shown}`));
         this.picture = this.#pictures.get(shown);
         this.onChange();
       }
     } catch (failure) {
       this.stop();
-      this.onRefusal(failure.message);
+      this.onRefusal(failure);
     }
     this.#isFetching = false;
   }

@@ -5,23 +5,27 @@
 
 import { randomHex } from "./dom.js";
 import { amend, forget, keep, recall, recallAll } from "./memory.js";
-import { ask, backOff, listen } from "./net.js";
+import { Failure, ask, backOff, listen } from "./net.js";
+import { isSeated } from "./words.js";
 
-const SLOW_MS = 1500;
+const SLOW_MS = 2000;
+const HIDDEN_POLL_MS = 3000;
+const HINT_MS = 40000;
+const SLOW = new Failure("the service is slow to answer");
+const NO_LISTENERS = { onChange() {}, onAnswer() {}, onRefusal: null };
 
 /** Sends the entries that are still stored for a game that is not open. */
 export function sendLeftOvers(key) {
   if (!recallAll(`entry.${key}.`).length) return;
-  const seat = new Seat(key, {});
+  const seat = new Seat(key, NO_LISTENERS);
   seat.close();
   seat.send();
 }
 
 export class Seat {
-  /** What is keeping the page from the service, by the job that met it. */
-  troubles = {};
   /** The refusal that ended the connection for good, if there has been one. */
   lost = null;
+  #troubles = {}; // The failure that is keeping each job from the service.
   #previews = null;
   #isSending = false;
   #isConfirmed = false;
@@ -29,26 +33,35 @@ export class Seat {
   #stream = new AbortController();
   #wake = () => {};
 
-  constructor(key, { onChange, onRefusal }) {
-    Object.assign(this, { key, onChange, onRefusal });
-    const stored = recall(`state.${key}`);
-    [this.state, this.heardAt] = [stored?.state, stored?.heardAt];
+  constructor(key, listeners) {
+    Object.assign(this, { key }, listeners);
+    this.#recallState();
   }
 
   start() {
+    const { untold } = recall(`game.${this.key}`) ?? {};
+    amend(`game.${this.key}`, { untold: null });
+    if (untold) this.onRefusal(untold);
     this.#follow();
     this.send();
   }
 
   close() {
     this.#isClosed = true;
-    this.onChange = this.onRefusal = () => {};
+    Object.assign(this, NO_LISTENERS);
     this.#stream.abort();
   }
 
-  /** A browser allows six connections to a host, so a tab that is out of sight gives its one up. */
-  notice() {
+  /** A browser allows six connections to a host, so a hidden tab gives its stream up, and polls. */
+  noticeVisibility() {
     document.hidden ? this.#stream.abort() : this.#wake();
+  }
+
+  /** Another tab has stored an entry or a state of this game. */
+  noticeStorage() {
+    this.#recallState();
+    this.send();
+    this.onChange();
   }
 
   get pending() {
@@ -60,102 +73,170 @@ export class Seat {
     return this.#previews?.revision === this.state.revision ? this.#previews : { moves: [] };
   }
 
+  /** What is keeping the page from the service; `null` if nothing is. */
   get trouble() {
-    return this.troubles.send ?? this.troubles.stream ?? null;
+    return (this.#troubles.send ?? this.#troubles.stream)?.message ?? null;
   }
 
   get elapsed() {
-    return this.state.elapsed + (this.state.view.outcome || this.lost ? 0 : Math.max(0, Date.now() - this.heardAt) / 1000);
-  }
-
-  /** Against others, an entry counts only in the position that the player was looking at. */
-  get #condition() {
-    return this.state.view.players.length > 1 ? { at: this.state.at } : {};
+    const isRunning = !this.state.view.outcome && !this.lost;
+    return this.state.elapsed + (isRunning ? Math.max(0, Date.now() - this.heardAt) / 1000 : 0);
   }
 
   enter(gesture) {
     const last = parseInt(recallAll(`entry.${this.key}.`).at(-1)?.id ?? 0);
     const id = `${Math.max(Date.now(), last + 1)}-${randomHex(4)}`;
-    keep(`entry.${this.key}.${id}`, { id, ...this.#condition, ...gesture });
+    keep(`entry.${this.key}.${id}`, { id, ...gesture });
     this.send();
-    this.onChange();
   }
 
-  /** Asks the rules why a gesture is no move. */
-  async explain(gesture) {
+  /** Sends an entry that is too weighty to play later, such as resigning. It is not kept. */
+  async command(entry) {
+    if (this.pending.length) throw new Failure("wait: your last move is still on its way");
+    this.#take(await ask(`seats/${this.key}/moves`, { id: randomHex(8), ...entry }));
+  }
+
+  hint() {
+    return ask(`seats/${this.key}/hint`, {}, HINT_MS);
+  }
+
+  /** Why a gesture is no move, in the rules' own words if the service can be asked. */
+  async whyNot(gesture) {
     try {
-      this.take(await ask(`seats/${this.key}/moves`, { id: randomHex(8), ...this.#condition, ...gesture }));
+      if (!this.trouble) await ask(`seats/${this.key}/check`, gesture);
     } catch (failure) {
-      this.onRefusal(failure.mayPass ? "that is not a move now" : failure.message);
+      if (!failure.mayPass) return failure.message;
     }
+    return "that is not a move now";
   }
 
   /** Sends the stored entries in order. It goes on after `close`, so leaving a game loses none. */
   async send() {
     if (this.#isSending) return;
     this.#isSending = true;
-    for (let failures = 0, entry; !this.lost && (entry = recallAll(`entry.${this.key}.`)[0]); ) {
-      const slow = setTimeout(() => this.#report("send", "the service is slow to answer"), failures ? 1e6 : SLOW_MS);
-      try {
-        this.take(await ask(`seats/${this.key}/moves`, entry).finally(() => clearTimeout(slow)));
-      } catch (failure) {
-        if (failure.mayPass) {
-          this.#report("send", failure.message);
-          await backOff(failures++);
-          continue;
-        }
-        if (failure.status === 404) this.lost = failure;
-        else if (!this.state?.view.outcome) this.onRefusal(failure.message);
+    for (let failures = 0, entry; !this.lost && (entry = recallAll(`entry.${this.key}.`)[0]);) {
+      const { state, failure } = await this.#ask("send", `seats/${this.key}/moves`, entry);
+      if (failure?.mayPass) {
+        await backOff(failures++);
+        continue;
       }
       failures = 0;
-      if (!this.lost) forget(`entry.${this.key}.${entry.id}`);
+      if (state) this.#take(state);
+      if (failure?.status === 404) this.lost = failure;
+      else forget(`entry.${this.key}.${entry.id}`);
       this.onChange();
+      if (failure && !this.lost) this.#tell(`your move was not played: ${failure.message}`);
     }
     this.#isSending = false;
-    this.#report("send", null);
+    if (this.#troubles.send) this.#report("send", null); // Another tab has sent the entry.
   }
 
-  take(state) {
-    if (this.#isConfirmed && state.revision < this.state.revision) return;
-    [this.state, this.heardAt, this.#isConfirmed] = [state, Date.now(), true];
-    keep(`state.${this.key}`, { state, heardAt: this.heardAt });
-    const { key, watch, title, setup, opponent, at, view } = state;
-    const isSeated = state.seats.some(({ holder }) => holder === "you");
-    const standing = { isSeated, isGone: false, isOver: Boolean(view.outcome), canRank: state.can_rank };
-    amend(`game.${key}`, { key, watch, title, setup, opponent, at, side: view.seat, ...standing });
-    if (isSeated && view.moves.length && !view.layout.keypad) this.#fetchPreviews(state);
+  /** If the game is not open, the player is told when it next is. */
+  #tell(why) {
+    if (this.onRefusal) this.onRefusal(why);
+    else amend(`game.${this.key}`, { untold: why });
+  }
+
+  #recallState() {
+    const { state, heardAt } = recall(`state.${this.key}`) ?? {};
+    if (!state || state.revision <= this.state?.revision) return;
+    [this.state, this.heardAt] = [state, heardAt];
+    // An older page stored states without these keys.
+    state.traits ??= {};
+    for (const { view } of [state, state.public ?? state]) view.waiting_for ??= [view.player];
+  }
+
+  #take(state) {
+    // Any answer shows that the service is there, whichever job last missed it.
+    for (const [job, failure] of Object.entries(this.#troubles))
+      if (!failure?.status) this.#troubles[job] = null;
+    this.onAnswer();
+    if (!this.#isConfirmed || state.revision >= this.state.revision) {
+      [this.state, this.heardAt, this.#isConfirmed] = [state, Date.now(), true];
+      this.#store(state);
+      if (isSeated(state) && state.view.moves.length && !state.view.layout.keypad) this.#fetchPreviews(state);
+    }
     this.onChange();
+  }
+
+  #store(state) {
+    keep(`state.${this.key}`, { state, heardAt: this.heardAt });
+    const { key, watch, invite, title, setup, opponent, at, view } = state;
+    const standing = {
+      isSeated: isSeated(state),
+      isGone: false,
+      isOver: Boolean(view.outcome),
+      canRank: state.can_rank,
+    };
+    amend(`game.${key}`, {
+      key,
+      watch,
+      title,
+      setup,
+      opponent,
+      at,
+      side: view.seat,
+      ...standing,
+      ...(invite && { invite }),
+    });
   }
 
   async #fetchPreviews({ at, revision }) {
     if (this.#previews?.revision === revision || this.#isClosed) return;
     const asked = (this.#previews = { revision, moves: [] });
-    const previews = await ask(`seats/${this.key}/previews`).catch(() => null); // They are only a nicety.
+    const previews = await ask(`seats/${this.key}/previews`).catch(() => null);
     if (previews?.at === at) Object.assign(asked, previews);
+    else if (this.#previews === asked) this.#previews = null; // The next state asks again.
     this.onChange();
   }
 
   async #follow() {
-    for (let failures = 0; !this.#isClosed && !this.lost; ) {
+    for (let failures = 0; !this.#isClosed && !this.lost;) {
       const { signal } = (this.#stream = new AbortController());
-      const slow = setTimeout(() => this.#report("stream", "the service is slow to answer"), failures ? 1e6 : SLOW_MS);
-      try {
-        this.take(await ask(`seats/${this.key}`).finally(() => clearTimeout(slow)));
-        this.#report("stream", null);
-        if (document.hidden) this.#stream.abort();
-        else await listen(`seats/${this.key}/events`, (state) => ((failures = 0), this.take(state)), signal);
-      } catch (failure) {
-        if (!failure.mayPass) this.lost = failure;
-        this.#report("stream", failure.message);
+      const onEvent = (state) => {
+        failures = 0;
+        this.#take(state);
+      };
+      const { state, failure } = await this.#ask("stream", `seats/${this.key}`);
+      if (state) this.#take(state);
+      if (state && !document.hidden) await listen(`seats/${this.key}/events`, onEvent, signal);
+      if (failure && !failure.mayPass) {
+        this.lost = failure;
+        this.onChange();
+        break;
       }
-      if (document.hidden) await new Promise((resolve) => (this.#wake = resolve));
+      if (document.hidden) await this.#doze();
       else if (!signal.aborted) await backOff(failures++);
     }
     if (this.lost?.status === 404) amend(`game.${this.key}`, { isGone: true });
   }
 
-  #report(job, trouble) {
-    this.troubles[job] = trouble;
+  /** Waits until the tab is shown again, or until it is time to ask what the others have done. */
+  #doze() {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+      const isAlone = this.state?.opponent === "here" && isSeated(this.state);
+      if (!isAlone || this.trouble) setTimeout(resolve, HIDDEN_POLL_MS);
+    });
+  }
+
+  /** Gives the `state` or the `failure` of a job's request, and reports any trouble that it meets. */
+  async #ask(job, path, body) {
+    const slow = setTimeout(() => this.#troubles[job] || this.#report(job, SLOW), SLOW_MS);
+    try {
+      const state = await ask(path, body);
+      this.#troubles[job] = null;
+      return { state };
+    } catch (failure) {
+      this.#report(job, failure.mayPass ? failure : null);
+      return { failure };
+    } finally {
+      clearTimeout(slow);
+    }
+  }
+
+  #report(job, failure) {
+    this.#troubles[job] = failure;
     this.onChange();
   }
 }
