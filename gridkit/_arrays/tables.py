@@ -180,11 +180,9 @@ class Tables:
     def player(self, state: State) -> str | None:
         if state.is_over:
             return None
-        try:
-            return self._player_by_number[state.player]
-        except KeyError:
-            problem = f"there is no player {state.player}; they are numbered from 1"
-            raise ValueError(problem) from None
+        if (player := self._player_by_number.get(state.player)) is None:
+            raise ValueError(f"there is no player {state.player}; they are numbered from 1")
+        return player
 
     def outcome(self, state: State) -> Outcome | None:
         """The outcome, if the game is over. Ask once: it takes the reason out of the state."""

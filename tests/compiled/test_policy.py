@@ -84,7 +84,8 @@ def test_a_short_search_loads_cached_kernels_but_compiles_none_and_warm_up_compi
                 pass
         kernels = general_kernel("search_kernel"), c4._solver.compiled_prover
         print(len(compiled.buffer), *[each in loaded for each in kernels])"""
-    assert run(searches, tmp_path) == ["0", "False", "False"]
+    assert run(searches, tmp_path)[1:] == ["False", "False"]
+    assert not list(tmp_path.glob("**/*.nbk"))
     everything = """
         from gridkit import adapters, analysis
         warm_up("connect-four")
