@@ -40,7 +40,7 @@ docs: .venv/.group-docs
 	$(BIN)/zensical build --strict --clean
 
 mutate: .venv/.group-test pack
-	$(BIN)/python -m tests.mutate $(ARGS)
+	$(BIN)/python -m tests.testing.mutation $(ARGS)
 
 .venv/.core: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("gridkit needs Python 3.11 or later: make PYTHON=python3.11")'
