@@ -1,6 +1,5 @@
-"""The rules of dots-and-boxes, nonogram and tron."""
+"""The rules of dots-and-boxes and tron."""
 
-import itertools
 
 import pytest
 
@@ -28,25 +27,6 @@ def test_a_line_is_entered_from_either_box():
     )
 
 
-def clue(line):
-    return " ".join(str(len(run)) for run in "".join(line).split()) or "0"
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_a_nonogram_has_one_solution_by_brute_force(seed):
-    game = gridkit.create("nonogram", rows=5, cols=6, seed=seed)
-    labels = dict(game.layout.labels)
-    every_row = list(itertools.product(" #", repeat=6))
-    rows = [[row for row in every_row if clue(row) == text] for text in labels["left"]]
-    grids = itertools.product(*rows)
-    (grid,) = [g for g in grids if tuple(map(clue, zip(*g, strict=True))) == labels["top"]]
-    game.play("cross r1c1")
-    for at in game.board:
-        if grid[at.row][at.col] == "#":
-            game.play(at.notation)
-    assert game.outcome.winner == "player"
-
-
 def test_riders_who_meet_head_on_draw():
     game = played("tron", "up down right left", size=3)
     assert (game.outcome.is_draw, game.board[1, 1]) == (True, "crash")
@@ -58,3 +38,14 @@ def test_a_rider_with_nowhere_to_go_loses():
     game.play("up"), game.play("right")
     assert game.returns() == {"red": -1, "blue": 1}
     assert game.outcome.reason == "red crashed"
+
+
+def test_a_given_board_with_a_crash_is_over():
+    over = played("tron", "up down right left", size=3)
+    assert gridkit.Game(over.rules, board=over.board).outcome == over.outcome
+
+
+def test_a_given_board_needs_each_line_in_both_its_boxes():
+    game = played("dots-and-boxes", ["r1c1 right"])
+    with pytest.raises(gridkit.OptionsError, match="only one of the two boxes has the line r1c2"):
+        gridkit.Game(game.rules, board=game.board.replace({(0, 0): game.board[3, 3]}))

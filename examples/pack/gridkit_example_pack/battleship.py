@@ -17,6 +17,7 @@ from gridkit import (
     Gesture,
     Layout,
     Look,
+    OptionsError,
     Outcome,
     Position,
     Preset,
@@ -132,6 +133,13 @@ class Battleship(SecretRules[Cell, Move]):
         )
         board = Board[Cell](size, 2 * size + 1, None)
         return Start(board, state=fleets, status=self._status(board, fleets), layout=layout)
+
+    def start_from(self, board: Board[Cell], random: Random) -> Start[Cell]:
+        if board != (start := self.start(random)).board:
+            raise OptionsError(
+                "battleship starts on empty seas, as a board does not show the fleets"
+            )
+        return start
 
     def legal_moves(self, turn: Turn[Cell]) -> Sequence[Move]:
         seat = self.players.index(turn.player)

@@ -44,6 +44,13 @@ class BreakthroughState(State):
             self.win(self.player)
         self.end_turn()
 
+    def load(self) -> None:
+        for side, far_row in ((BLACK, SIZE - 1), (WHITE, 0)):
+            has_arrived = any(self.cells[self.grid.at(far_row, c)] == side for c in range(SIZE))
+            if has_arrived or BLACK + WHITE - side not in self.cells:
+                self.win(side)
+                self.player = BLACK + WHITE - side
+
 
 @attrs.frozen
 class Breakthrough(ArrayRules[str | None, NamedMove, BreakthroughState]):

@@ -49,6 +49,8 @@ path fits them."""
 
 
 class CheckersState(State):
+    from_history = ("quiet",)
+
     def __init__(self, draw_after: int) -> None:
         super().__init__(8, 8)
         self.actions = ()
@@ -104,6 +106,10 @@ class CheckersState(State):
             self.win(self.opponent)
         elif self.quiet == self.most_quiet:
             self.draw()
+
+    def load(self) -> None:
+        if not self.can_move():
+            self.win(self.opponent)
 
     def can_move(self) -> bool:
         cells = self.cells

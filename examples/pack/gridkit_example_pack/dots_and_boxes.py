@@ -12,6 +12,7 @@ from gridkit import (
     Layout,
     Look,
     NotationError,
+    OptionsError,
     Outcome,
     Position,
     Preset,
@@ -98,9 +99,22 @@ class DotsAndBoxes(Rules[Box, Line]):
         return self.start_from(Board(self.rows, self.cols, Box()), random)
 
     def start_from(self, board: Board[Box], random: Random) -> Start[Box]:
+        self._check(board)
         boxes = {p: sum(box.owner == p for _, box in board.items()) for p in self.players}
         state, outcome = tuple(boxes.values()), self._outcome(boxes)
         return Start(board, state=state, status=boxes, outcome=outcome, layout=LAYOUT)
+
+    def _check(self, board: Board[Box]) -> None:
+        if (board.rows, board.cols) != (self.rows, self.cols):
+            raise OptionsError(f"the board must have {self.rows} rows and {self.cols} columns")
+        for at, box in board.items():
+            if box.owner not in (self.players if len(box.sides) == 4 else (None,)):
+                raise OptionsError(
+                    f"{at.notation} needs an owner if it has four sides, or else none"
+                )
+        for line in self.all_moves():
+            if len({it.side in board[it.position].sides for it in self._both_sides(line)}) > 1:
+                raise OptionsError(f"only one of the two boxes has the line {line}")
 
     def legal_moves(self, turn: Turn[Box]) -> list[Line]:
         board = turn.board

@@ -37,6 +37,7 @@ KO_RULES = {
 
 class GoState(State):
     caches = ("liberties",)
+    from_history = ("moves_left", "passes", "captures", "seen", "ko")
 
     def __init__(self, size: int, komi: float, ko: str = "superko") -> None:
         super().__init__(size, size)

@@ -41,8 +41,12 @@ class ReversiState(State):
                 for distance in range(1, 1 + self.trapped(at, step)):
                     self.cells[at + distance * step] = self.player
         self.end_turn()
+        self.look_ahead()
+
+    def look_ahead(self) -> None:
+        """Find whether the player to move must pass, and end the game if both must."""
         self.must_pass = not self.can_place()
-        if self.must_pass and at != PASS:
+        if self.must_pass:
             self.end_turn()
             if not self.can_place():
                 self.rank((self.cells.count(BLACK), self.cells.count(WHITE)))
@@ -61,7 +65,7 @@ class ReversiState(State):
         return any(self.cells[at] == EMPTY and self.traps(at) for at in self.grid)
 
     def load(self) -> None:
-        self.must_pass = not self.can_place()
+        self.look_ahead()
 
 
 @attrs.frozen

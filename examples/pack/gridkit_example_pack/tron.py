@@ -1,7 +1,7 @@
 """Tron: both players steer at the same time, and each leaves a wall behind."""
 
 from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from typing import Any, ClassVar, Literal
 
 import attrs
 
@@ -24,7 +24,7 @@ from gridkit import (
 )
 from gridkit_example_pack.arrows import ARROWS, Arrow
 
-Cell = str | None  # "red rider", "red wall", the same for blue, or "crash".
+Cell = Literal["red rider", "red wall", "blue rider", "blue wall", "crash"] | None
 
 FLOOR = 0xEEF1F6
 LOOKS = {
@@ -60,14 +60,17 @@ class Tron(SimultaneousRules[Cell, Arrow]):
 
     def start(self, random: Random) -> Start[Cell]:
         near, far = self.size // 4, self.size - 1 - self.size // 4
-        riders = {(far, near): "red rider", (near, far): "blue rider"}
+        riders: dict[tuple[int, int], Cell] = {(far, near): "red rider", (near, far): "blue rider"}
         return self.start_from(Board[Cell](self.size, self.size, None).replace(riders), random)
 
     def start_from(self, board: Board[Cell], random: Random) -> Start[Cell]:
         riders = [[at for at in board if board[at] == f"{p} rider"] for p in self.players]
-        if any(len(found) != 1 for found in riders):
+        has_crash = any(cell == "crash" for _, cell in board.items())
+        if any(len(found) != 1 and (found or not has_crash) for found in riders):
             raise OptionsError('the board needs one "red rider" and one "blue rider"')
-        return Start(board, state=tuple(at for (at,) in riders), layout=LAYOUT)
+        riding = [player for player, found in zip(self.players, riders, strict=True) if found]
+        state = tuple(at for found in riders for at in found)
+        return Start(board, state=state, outcome=self._outcome(riding), layout=LAYOUT)
 
     def legal_moves(self, turn: Turn[Cell]) -> Sequence[Arrow]:
         """A rider may not steer into a wall, unless there is nowhere else to go."""
@@ -76,7 +79,7 @@ class Tron(SimultaneousRules[Cell, Arrow]):
 
     def resolve(self, turn: Turn[Cell], moves: Mapping[str, Arrow]) -> Step[Cell]:
         ahead = [moves[p].after(at) for p, at in zip(self.players, turn.state, strict=True)]
-        cells: dict[Position, Cell] = {}
+        cells: dict[Position, Any] = {}
         riding = []
         for player, old, new in zip(self.players, turn.state, ahead, strict=True):
             if not is_free(turn.board, new):
@@ -86,12 +89,15 @@ class Tron(SimultaneousRules[Cell, Arrow]):
             else:
                 cells |= {old: f"{player} wall", new: f"{player} rider"}
                 riding.append(player)
-        if len(riding) == 2:
-            return Step(cells, state=tuple(ahead))
-        if riding:
-            (loser,) = set(self.players) - set(riding)
-            return Step(cells, outcome=Outcome(riding[0], f"{loser} crashed"))
-        return Step(cells, outcome=Outcome.draw("both riders crashed"))
+        if outcome := self._outcome(riding):
+            return Step(cells, outcome=outcome)
+        return Step(cells, state=tuple(ahead))
+
+    def _outcome(self, riding: list[str]) -> Outcome | None:
+        crashed = [player for player in self.players if player not in riding]
+        if not riding:
+            return Outcome.draw("both riders crashed")
+        return Outcome(riding[0], f"{crashed[0]} crashed") if crashed else None
 
     def all_moves(self) -> Sequence[Arrow]:
         return ARROWS

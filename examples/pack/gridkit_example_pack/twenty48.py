@@ -52,6 +52,15 @@ class Twenty48State(State):
         for line in range(self.grid.rows):
             self.shift(slide, line)
         self.add_tile()
+        self.lose_if_stuck()
+
+    def load(self) -> None:
+        if self.goal in self.cells:
+            self.winning_slide = LEFT
+            self.win(self.player)
+        self.lose_if_stuck()
+
+    def lose_if_stuck(self) -> None:
         if self.is_over or EMPTY in self.cells:
             return
         if not self.is_legal(UP) and not self.is_legal(LEFT):
