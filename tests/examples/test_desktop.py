@@ -123,7 +123,8 @@ class Player:
 
 
 @pytest.fixture
-def player(display, tmp_path, screenshot_path):
+def player(display, tmp_path, screenshot_path, monkeypatch):
+    monkeypatch.setattr("gridkit_play.warming.warm_up_soon", lambda game: None)
     yield (player := Player(tmp_path, screenshot_path))
     player.close()
     vars(player).clear()

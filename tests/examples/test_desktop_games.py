@@ -195,10 +195,66 @@ def test_a_hint_in_connect_four_points_at_the_win(player, monkeypatch):
     monkeypatch.undo()
     player.begin(played("connect-four", "1 2 1 2 1 2"))
     player.push("Hint")
-    assert (player.app.note.get(), player.game.assisted) == ("Try 1.", True)
+    assert (player.app.note.get()[:6], player.game.assisted) == ("Try 1.", True)
     assert player.app.view.advice.highlights == {"placement": ((2, 0),)}
     assert player.app.view.find_withtag("hint")
     player.look("connect-four-hint")
+
+
+def test_resigning_is_confirmed_earns_no_score_and_can_be_undone(player, monkeypatch):
+    player.app.against_computer.set(True)
+    player.begin(played("connect-four", "1 2"))
+    for answer in (False, True):
+        monkeypatch.setattr("tkinter.messagebox.askokcancel", lambda *_, it=answer, **__: it)
+        player.choose("Game", "Resign\N{HORIZONTAL ELLIPSIS}")
+        assert player.game.is_over is answer
+    assert player.app.status.get() == "You lost: X resigned"
+    assert not player.app.scores.top(player.game)
+    player.push("Undo")
+    assert (player.game.player, len(player.game.history)) == ("X", 2)
+
+
+def test_the_rules_are_shown_in_full(player):
+    player.begin(played("go", "pass pass"))
+    player.choose("Game", "Rules")
+    (window,) = [w for w in player.app.winfo_children() if w.winfo_class() == "Toplevel"]
+    (text,) = [w for w in window.winfo_children()[0].winfo_children() if w.winfo_class() == "Text"]
+    assert text.get("1.0", "end").strip() == player.game.layout.rules
+    player.look("go-rules")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "genre", ["light-up", "slitherlink", "kenken", "kakuro", "star-battle", "hitori"]
+)
+def test_each_genre_is_hinted_and_won_with_the_mouse(player, genre):
+    pytest.importorskip("pysat")
+    player.begin(gridkit.create(genre, seed=1))
+    moves = gridkit.puzzles.solve(player.game)
+    for number, move in enumerate(moves):
+        if number == len(moves) // 2:
+            player.push("Hint")
+            assert player.app.view.find_withtag("hint")
+            player.look(f"{genre}-hint")
+        gesture = next(iter(player.game.rules.gestures(move)))
+        drawing, at = player.app.view.drawing, gesture.path[0]
+        if gesture.edge:
+            (x, y), (u, v) = drawing.edge(at, gesture.edge)
+            point_at(player, ((x + u) / 2, (y + v) / 2), "<Button-1>")
+        else:
+            player.click(at, int(gesture.key or 0), times=2 if gesture.key else 1)
+        assert player.game.history[-1] == move
+    assert player.app.status.get().startswith("You win")
+    player.look(f"{genre}-won")
+
+
+def test_a_right_click_crosses_out_an_edge(player):
+    pytest.importorskip("pysat")
+    player.begin(gridkit.create("slitherlink", seed=1))
+    assert player.app.note.get().endswith("A right click on an edge is Cross.")
+    x, y = player.app.view.drawing.point((1, 1))
+    point_at(player, (x - 0.45, y), "<Button-3>")
+    assert player.game.history == (player.game.parse("cross r2c2 left"),)
 
 
 def test_a_weak_computer_is_remembered_and_makes_the_game_assisted(player, quick_computer):

@@ -92,3 +92,13 @@ def test_a_hint_leaves_out_the_marks_that_would_not_fit(run, monkeypatch):
     step = run("sudoku -o variant=killer --seed 1", "hint", "hint").split("player> ")[2]
     assert "<{" in step
     assert max(map(len, step.splitlines())) <= 80
+
+
+def test_a_person_reads_the_rules_and_resigns(run):
+    out = run("go", "rules", "resign")
+    assert out.index("positional superko") < out.index("black resigned") < out.index("You lost.")
+
+
+def test_a_puzzle_explains_its_hint(run):
+    pytest.importorskip("pysat")
+    assert ", so r" in " ".join(run("light-up --seed 1", "hint").split())

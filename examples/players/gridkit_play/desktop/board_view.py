@@ -204,10 +204,11 @@ class BoardView(BoardCanvas):
         self._play(self.choices(at).keys.get(str(self.drawing.symbol_at(at, point)).lower()))
 
     def other_click(self, at: Position, point: Point) -> None:
-        """Erase, or else make a cell's labelled move, such as a flag."""
+        """Erase, or else make the labelled move of a cell or its side, such as "Cross top"."""
         here = self.choices(at)
-        labelled = None if self.keypad or here.edges else next(iter(here.buttons.values()), None)
-        self._play(here.keys.get("delete", labelled))
+        ending = f" {self.drawing.edge_at(at, point)}" if here.edges else ""
+        labelled = (move for label, move in here.buttons.items() if label.endswith(ending))
+        self._play(here.keys.get("delete", None if self.keypad else next(labelled, None)))
 
     def choose(self, at: Position) -> None:
         """Go on with the path of clicks, or else begin a new one, or else say why not."""

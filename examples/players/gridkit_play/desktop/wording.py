@@ -71,5 +71,6 @@ def introduction(game: gridkit.Game[Any, Any]) -> str:
     else:
         gestures = (g for move in game.rules.all_moves() or () for g in game.rules.gestures(move))
         if label := next((g.label for g in gestures if g.path and g.label and not g.edge), None):
-            how += f" A right click on a cell is {label}."
+            place = "an edge" if label.endswith(" top") else "a cell"
+            how += f" A right click on {place} is {label.removesuffix(' top')}."
     return f"{layout.help} {how}".strip()
