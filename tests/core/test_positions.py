@@ -89,8 +89,10 @@ def test_a_game_begun_on_a_board_is_saved_and_a_wrong_board_is_refused(name):
     twin = loads(dumps(game))
     assert (twin.assisted, twin.id, twin.replay()[0]) == (True, game.id, board)
     assert_play_alike(game, twin, 4)
-    short = Board.from_rows(board.to_rows()[1:])
-    for wrong in (short, Board(board.rows, board.cols, "?"), "X../.O."):
+    wrong_boards = [Board(board.rows, board.cols, "?"), "X../.O."]
+    if name != "tron":  # Its rules play on a board of any size.
+        wrong_boards.append(Board.from_rows(board.to_rows()[1:]))
+    for wrong in wrong_boards:
         with pytest.raises(OptionsError):
             Game(rules, board=wrong)
 
@@ -218,6 +220,23 @@ def test_a_position_that_would_play_otherwise_is_not_written():
     )
     with pytest.raises(GridkitError, match="another set of legal moves"):
         dumps_position(game)
+
+
+def test_a_board_that_the_rules_refuse_is_written_only_if_the_game_is_over():
+    def start_from(self, board, random):
+        raise OptionsError("no thanks")
+
+    game, registry = tally("x", 1, start_from=start_from)
+    with pytest.raises(GridkitError, match="would not read back: no thanks"):
+        dumps_position(game)
+    game.resign("-")
+    assert shown(loads_position(dumps_position(game), registry=registry)) == shown(game)
+
+
+def test_a_board_with_no_move_and_no_outcome_is_refused():
+    game, _ = tally("x", 1, legal_moves=lambda self, turn: [1] * (turn.board[0, 0] is None))
+    with pytest.raises(OptionsError, match="has no legal move on that board"):
+        Game(game.rules, board=Board(1, 3, "x"))
 
 
 def test_secrets_have_no_position_and_an_imagined_game_no_save():

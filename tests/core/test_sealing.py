@@ -32,7 +32,7 @@ REGISTRY = gridkit.Registry()
 REGISTRY.register(Bids)
 
 
-@pytest.mark.parametrize("order", itertools.permutations("abc"), ids="".join)
+@pytest.mark.parametrize("order", list(itertools.permutations("abc")), ids="".join)
 def test_any_order_gives_the_game_that_play_gives(order):
     game, in_turn, seen = Game(Bids(), seed=1), Game(Bids(), seed=1), []
     for bid, players in ((1, order), (2, order[::-1])):
