@@ -14,7 +14,7 @@ from gridkit._backend.policy import (
     Kernels,
     UncompilableError,
     loaded,
-    resolved,
+    may_be_compiled,
     warn_once,
 )
 from gridkit._rules.rules import Rules, Search
@@ -81,7 +81,7 @@ def native_of(
     and calling it costs nothing. The other arguments are those of `Kernels.get`, but rules that
     cannot be compiled give `None` and a warning even if `backend` is "compiled".
     """
-    if resolved(backend) == "python" or not plays_as_its_state(rules):
+    if not plays_as_its_state(rules) or not may_be_compiled(backend, worthwhile=worthwhile):
         return None
     machine = machine_for(rules)
     job: dict[str, Any] = {"worthwhile": worthwhile, "seconds": seconds, "repeatable": repeatable}

@@ -68,7 +68,7 @@ def use_compiled(backend: Backend, *, worthwhile: bool) -> bool:
     Raises:
         ImportError: The back end is `"compiled"`, and Numba is missing or does not work.
     """
-    wanted = resolved(backend)
+    wanted = _resolved(backend)
     if wanted == "python" or (wanted == "auto" and not worthwhile):
         return False
     if not loader.is_installed():
@@ -80,7 +80,14 @@ def use_compiled(backend: Backend, *, worthwhile: bool) -> bool:
     return not fault
 
 
-def resolved(backend: Backend) -> Backend:
+def may_be_compiled(backend: Backend, *, worthwhile: bool) -> bool:
+    """A quick test, for a job that must do some work to find its `Kernels`. It loads nothing."""
+    wanted = _resolved(backend)
+    is_asked = wanted == "compiled" or (wanted == "auto" and (worthwhile or bool(loaded)))
+    return is_asked and (backend == "compiled" or loader.is_installed())
+
+
+def _resolved(backend: Backend) -> Backend:
     """A job's back end, after the choice of `set_backend`."""
     if backend not in ("auto", "python", "compiled"):
         raise OptionsError(f'backend must be "auto", "python" or "compiled", not {quote(backend)}')
@@ -126,7 +133,7 @@ class Kernels(Generic[T]):
         Raises:
             ImportError: The back end is `"compiled"`, and Numba is missing or does not work.
         """
-        wanted = resolved(backend)
+        wanted = _resolved(backend)
         is_asked = wanted == "compiled" or (wanted == "auto" and worthwhile)
         if self._loaded is not None:
             return self._loaded if is_asked or (wanted == "auto" and not repeatable) else None
