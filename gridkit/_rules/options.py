@@ -110,10 +110,3 @@ def json_option(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {str(key): json_option(item) for key, item in value.items()}
     return value.tolist() if hasattr(value, "tolist") else str(value)
-
-
-def __getattr__(name: str) -> Any:
-    """Until the test kit imports `build` from its new place."""
-    if name != "build":
-        raise AttributeError(name)
-    return __import__("gridkit._rules.building", fromlist=[name]).build
