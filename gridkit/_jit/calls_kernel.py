@@ -9,22 +9,21 @@ it through that address, so a kernel is compiled once for all games. The rules' 
 from typing import Any
 
 import numpy as np
+from llvmlite import ir
 from numba import types
-from numba.core import cgutils
 
 from gridkit._arrays.packing import ENTRY, HAS_SCORE, IS_OVER, PLAYER, PLAYERS, SCORE
+from gridkit._jit import numba_internals as internals
 from gridkit._jit.decorators import inline, intrinsic
-from gridkit._jit.translating.arrays_kernel import WORDS
-from gridkit._jit.translating.random_kernel import below
+from gridkit._jit.jobs import BEGIN, FAILED, LIST, MARK, PLAY, RANDOM_ACTION
 
 __all__ = [
-    "begin", "below", "is_legal", "is_over", "list_actions", "mark_actions", "mover", "play",
-    "random_action", "result", "score",
+    "LIST", "PLAY", "begin", "below", "call", "is_over", "list_actions", "mark_actions", "mover",
+    "play", "random_action", "result", "score", "words",
 ]  # fmt: skip
 
-PLAY, BEGIN, LIST, IS_LEGAL, RANDOM_ACTION, MARK = range(6)
-ROOM = 4096  # The most legal actions, in a game that does not list all its actions.
-ENTRY_SIGNATURE = types.int64(types.int64, WORDS, WORDS, types.int64, WORDS, WORDS)
+WORDS = types.CPointer(types.int64)
+_WORD = ir.IntType(64)
 
 
 @intrinsic
@@ -35,34 +34,49 @@ def words(_: Any, source: Any) -> Any:
         pointer = context.get_value_type(WORDS)
         if isinstance(source, types.Integer):
             return builder.inttoptr(args[0], pointer)
-        return builder.bitcast(context.make_array(source)(context, builder, args[0]).data, pointer)
+        return builder.bitcast(internals.array_address(context, builder, source, args[0]), pointer)
 
     return WORDS(source), build
 
 
 @intrinsic
 def call(_: Any, job: Any, program: Any, state: Any, argument: Any, out: Any, random: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        convention = context.call_conv
-        address = builder.load(cgutils.gep(builder, args[1], ENTRY))
-        kind = convention.get_function_type(signature.return_type, signature.args)
-        entry = builder.inttoptr(address, kind.as_pointer())
-        status, value = convention.call_function(
-            builder, entry, signature.return_type, signature.args, args
-        )
-        with builder.if_then(status.is_error, likely=False):
-            convention.return_status_propagate(builder, status)
+    """Ask the rules for one of the `jobs`."""
+
+    def build(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        address = builder.load(builder.gep(args[1], [_WORD(ENTRY)]))
+        kind = ir.FunctionType(_WORD, [argument.type for argument in args])
+        value = builder.call(builder.inttoptr(address, kind.as_pointer()), args)
+        with builder.if_then(builder.icmp_signed("==", value, _WORD(FAILED)), likely=False):
+            internals.return_raised(context, builder)
         return value
 
-    return ENTRY_SIGNATURE, build
+    return types.int64(types.int64, WORDS, WORDS, types.int64, WORDS, WORDS), build
 
 
 @intrinsic
-def _stack_room(_: Any) -> Any:
-    def build(context: Any, builder: Any, *_: Any) -> Any:
-        return cgutils.alloca_once(builder, context.get_value_type(types.int64), size=ROOM)
+def _high_product(_: Any, a: Any, b: Any) -> Any:
+    def build(_: Any, builder: Any, __: Any, args: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(*(builder.zext(arg, wide) for arg in args))
+        return builder.trunc(builder.lshr(product, wide(64)), _WORD)
 
-    return WORDS(), build
+    return types.int64(types.uint64, types.uint64), build
+
+
+@inline
+def below(random: Any, n: int) -> int:
+    """`Random.below`, on a generator whose state is `random[0]`."""
+    span = np.uint64(n)
+    while True:
+        random[0] = z = np.uint64(random[0]) + np.uint64(0x9E3779B97F4A7C15)
+        z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+        z = (z ^ (z >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+        output = z ^ (z >> np.uint64(31))
+        low = output * span
+        if low >= span or low >= (np.uint64(0) - span) % span:
+            drawn: int = _high_product(output, span)
+            return drawn
 
 
 @inline
@@ -95,12 +109,6 @@ def mark_actions(program: Any, state: Any, out: Any) -> Any:
 def random_action(program: Any, state: Any, out: Any, random: Any) -> Any:
     """One legal action, each as likely as the others."""
     return call(RANDOM_ACTION, words(program), words(state), len(out), words(out), words(random))
-
-
-@inline
-def is_legal(program: Any, state: Any, action: int) -> Any:
-    """Whether one of the state's `actions` is legal."""
-    return call(IS_LEGAL, words(program), words(state), action, _stack_room(), words(0)) != 0
 
 
 @inline

@@ -4,8 +4,10 @@ from typing import Any
 
 from gridkit._arrays.state import State
 from gridkit._backend.policy import UncompilableError
-from gridkit._jit.translating.faults import fault
-from gridkit._jit.translating.translate_kernel import entry_address
+from gridkit._jit.compiler.errors import RefusedError
+from gridkit._jit.compiler.machine_code import MachineCode
+
+_loaded: list[MachineCode] = []  # Programs hold bare addresses, so the code is never freed.
 
 
 def compiled_entry(name: str, blank: State, fields: Any) -> int:
@@ -14,9 +16,12 @@ def compiled_entry(name: str, blank: State, fields: Any) -> int:
     Raises:
         UncompilableError: The rules are at fault. Any other error is taken to be Numba's.
     """
+    _loaded.append(code := machine_code(name, blank, fields))
+    return code.address
+
+
+def machine_code(name: str, blank: State, fields: Any, *, marks_lines: bool = False) -> MachineCode:
     try:
-        return entry_address(blank, fields)
-    except Exception as error:  # Numba's errors have no common base.
-        raise UncompilableError(
-            f"Numba cannot compile the rules of {name}: {fault(error)}"
-        ) from error
+        return MachineCode(blank, fields, marks_lines=marks_lines)
+    except RefusedError as refusal:
+        raise UncompilableError(f"cannot compile the rules of {name}: {refusal}") from None

@@ -89,12 +89,12 @@ def test_a_bad_index_or_value_is_an_error_and_changes_nothing(backend, tmp_path)
     [
         ("self.notes[at] = 1", "the field notes does not start as a number"),
         ("self.extra = 1", "Probe.__init__ sets no field extra"),
-        ("self.n = action / 2", "the field n began as int, and cannot hold float64"),
+        ("self.n = action / 2", "the field n began as int, and cannot hold float"),
         ("self.items = [0, 0, 0]", "the field items is not a number, so it cannot be replaced"),
-        ("self.items.append(1)", "Unknown attribute 'append'"),
+        ("self.items.append(1)", "the field items must keep its length"),
         ("self.table[0][0] = 5", "keep what changes in one flat list"),
-        ("first, *rest = 1, 2, 3", "unsupported opcode"),
-        ("self.n = helper()", "Untyped global name 'object'"),
+        ("import math", "import does not compile"),
+        ("self.n = helper()", "calling the class object does not compile"),
     ],
 )
 def test_rules_that_do_not_compile_name_the_line_and_still_play(statement, reason, tmp_path):
@@ -141,7 +141,7 @@ def test_a_fault_that_only_compiled_rules_have_is_raised_only_if_they_were_chose
     rules = rules_with(tmp_path, "self.n = self.items[0 if 3 << (58 + at) > 0 else 9]")
     compile_rules(rules)
     move = Game(rules).legal_moves()[0]
-    with set_backend("compiled"), pytest.raises(PluginError, match="IndexError"):
+    with set_backend("compiled"), pytest.raises(PluginError, match="OverflowError"):
         Game(rules).play(move)
     with set_backend("auto"):
         assert Game(rules).play(move).status["n"] == 3

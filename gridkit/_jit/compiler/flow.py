@@ -1,0 +1,312 @@
+"""Compiles one routine: its branches, loops, returns and yields.
+
+Blocks are compiled in an order in which each comes after those that lead to it, so the kinds of its
+variables are known. A loop's first block has to guess. If the loop comes round with wider kinds,
+the routine is compiled again with those.
+
+A generator is two routines. The call runs to its first loop or statement, and returns the variables
+there. The step takes them, runs to a `yield`, and gives back the item and the new variables.
+"""
+
+import builtins
+import contextlib
+import dataclasses
+import operator
+from collections import defaultdict
+from typing import Any
+
+from gridkit._jit.compiler import iterators, operators, primitives
+from gridkit._jit.compiler.builder import END, NONE, TOP, Value, Word, sized, struct
+from gridkit._jit.compiler.bytecode import body_of
+from gridkit._jit.compiler.calls import UNBOUND, parameter_names
+from gridkit._jit.compiler.constants import known
+from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
+from gridkit._jit.compiler.instructions import Frame
+from gridkit._jit.compiler.kinds import (
+    NEVER,
+    Generator,
+    Kind,
+    Struct,
+    fits,
+    is_subclass,
+    join,
+    uses_arena,
+    within,
+)
+from gridkit._jit.compiler.module import ALLOCATES, Call, Effects, Module, Routine, Source
+from gridkit._jit.compiler.values import Junction, Path, converted, merged, without
+
+_MOST_ATTEMPTS = 30
+_MOST_INLINED = 2500  # Lines of IR. LLVM decides for itself about larger routines.
+_MASKS = {operator.and_, operator.iand, operator.mod, operator.imod}
+
+
+@dataclasses.dataclass
+class _Guesses:
+    """What earlier attempts at a routine have found."""
+
+    loops: dict[int, Kind] = dataclasses.field(default_factory=dict)
+    pauses: list[tuple[int, Kind]] = dataclasses.field(default_factory=list)
+    """Each block at which a generator may resume, with the kinds of its variables there."""
+
+
+def translate(module: Module, key: Call | Generator, routine: Routine) -> None:
+    guesses = _Guesses(pauses=[(key.start, key.variables)] if isinstance(key, Generator) else [])
+    for _ in range(_MOST_ATTEMPTS):
+        flow = Flow(module, key, guesses)
+        flow.compile_blocks()
+        if flow.unsettled is None:
+            if flow.refusal:
+                raise flow.refusal
+            return flow.finish(routine)
+    raise flow.unsettled or AssertionError
+
+
+class Flow(Frame):
+    def __init__(self, module: Module, key: Call | Generator, guesses: _Guesses) -> None:
+        assert isinstance(key.source, Source)
+        super().__init__(module, key.source)
+        self.key, self.guesses, self.body = key, guesses, body_of(key.source.code)
+        self.refusal: RefusedError | None = None
+        self.unsettled: RefusedError | None = None
+        """What to say if no later attempt does better; `None` if the guesses held."""
+        self._is_authors = key.source.is_authors
+        self._arriving: dict[int, list[Path]] = defaultdict(list)
+        self._heads: dict[int, tuple[Junction, Word, Word]] = {}
+        self._returning: dict[int, list[Path]] = defaultdict(list)  # To the head of each loop.
+        self._effects_of: dict[int, Effects] = {}
+        self._results: list[Path] = []
+        self._following = 0
+        if isinstance(key, Call):
+            self._width = key.arguments.width
+            names = (*parameter_names(self.source.code), *self.source.code.co_freevars)
+            values = Value(key.arguments, self._parameters()).items
+            self.variables = dict(zip(names, values, strict=True))
+            self._go_to(0)
+        else:
+            self._resume()
+
+    def _parameters(self) -> tuple[Word, ...]:
+        return tuple(f"%a{i}" for i in range(self._width))
+
+    def compile_blocks(self) -> None:
+        for start in self.body.order:
+            if start in self._arriving:
+                self.effects = self._effects_of[start] = Effects()
+                with contextlib.suppress(DeadEnd):
+                    self._enter(start)
+                    for index in self.body.blocks[start]:
+                        self._compile(start, index)
+                    self._go_to(self._following)
+        for head, paths in self._returning.items():
+            for self.block, variables in paths:
+                self._go_round(head, variables)
+
+    def _compile(self, start: int, index: int) -> None:
+        name, arguments, line = self.body.instructions[index]
+        self.position, self._following = (self.key, index), index + 1
+        place = Place(self.source.code.co_filename, line) if self._is_authors else None
+        is_new_line, self.place = place != self.place or index == start, place
+        if self.module.marks_lines and is_new_line:
+            self.mark_line()
+        later = self.body.instructions[index + 1 : self.body.blocks[start].stop]
+        self.mask_follows = any(i.name == "apply" and i.arguments[0] in _MASKS for i in later)
+        below = list(self.stack)
+        try:
+            with self.all_or_nothing():
+                getattr(self, f"op_{name}")(*arguments)
+        except RefusedError as refusal:
+            if start in self.body.raising and (error := self._error_ahead(below, index)):
+                self.fail(error, "the rules raised it")
+            self.refusal = self.refusal or RefusedError(refusal.reason, refusal.place or place)
+            raise DeadEnd from None
+
+    def _error_ahead(self, stack: list[Value], index: int) -> Any:
+        """The class of the error that is about to be raised. Its message need not compile."""
+        found = [known(value) for value in stack]
+        for name, arguments, _ in self.body.instructions[index:]:
+            if name == "constant":
+                found.append(arguments[0])
+            elif name == "load_global":
+                scope = {**vars(builtins), **self.source.scope}
+                found.append(scope.get(arguments[0]))
+            elif name == "throw":
+                break
+        return next((cls for cls in found if is_subclass(cls, BaseException)), None)
+
+    # Between blocks, the stack and the live variables travel as one struct.
+
+    def _packed(self, target: int) -> Value:
+        live = [self.variables.get(name, UNBOUND) for name in self.body.live[target]]
+        return struct(Flow, *map(self.finished, (*self.stack, *live)))
+
+    def _go_to(self, target: int) -> None:
+        try:
+            variables = self._packed(target)
+        except RefusedError as refusal:
+            self.refusal = self.refusal or RefusedError(refusal.reason, self.place)
+            return
+        if target not in self._heads:
+            self._arriving[target].append((self.block, variables))
+            return
+        guess = self._heads[target][0].value.kind
+        wider = join(guess, variables.kind)
+        if fits(variables.kind, guess):
+            self._returning[target].append((self.block, variables))
+        else:
+            self.guesses.loops[target] = join(self.guesses.loops.get(target, NEVER), wider)
+            self.unsettled = RefusedError("a variable of this loop keeps changing type", self.place)
+
+    def _enter(self, start: int) -> None:
+        paths = self._arriving[start]
+        if start in self.body.loops:
+            kind = join(self.guesses.loops.get(start, NEVER), *(value.kind for _, value in paths))
+            junction = Junction(self, kind)
+            for self.block, value in paths:
+                junction.enter(value)
+            self.block, variables = junction.block, junction.value
+            self._heads[start] = junction, self.read_context(TOP), self.read_context(END)
+        else:
+            variables = merged(self, paths)
+        values, names = variables.items, self.body.live[start]
+        self.stack = values[: len(values) - len(names)]
+        self.variables = dict(zip(names, values[len(self.stack) :], strict=True))
+
+    def _go_round(self, head: int, variables: Value) -> None:
+        """Go back to the head of a loop, and free what this round made if none of it is kept."""
+        junction, top, end = self._heads[head]
+        blocks = self.body.loops[head]
+        effects = Effects().union(*(self._effects_of.get(start, ()) for start in blocks))
+        if ALLOCATES in effects and isinstance(self.key, Call):
+            steps = [self.body.instructions[i] for start in blocks for i in self.body.blocks[start]]
+            changed = {step.arguments[0] for step in steps if step.name in ("store", "store_cell")}
+            named = zip(
+                reversed(self.body.live[head]), reversed(junction.value.items), strict=False
+            )
+            is_kept = any(name in changed and uses_arena(value.kind) for name, value in named)
+            if not is_kept and effects.isdisjoint(within(junction.value.kind)):
+                is_same_chunk = self.compare("eq", self.read_context(END), end)
+                self.write_context(TOP, self.select(is_same_chunk, top, self.read_context(TOP)))
+        junction.enter(variables)
+
+    def op_jump(self, target: int) -> None:
+        self._following = target
+
+    def op_branch(self, target: int, sense: bool) -> None:
+        condition = operators.truth(self, self.pop())
+        if isinstance(condition, int):
+            self._following = target if condition == sense else self._following
+            return
+        yes, no = self.fork(condition)
+        variables, stack = self.variables, self.stack
+        for self.block, is_true in ((yes, True), (no, False)):
+            with contextlib.suppress(DeadEnd):
+                self.variables, self.stack = dict(variables), list(stack)
+                if clue := self.clues.get(condition):
+                    self._narrow(clue.value, clue.not_if_true if is_true else clue.not_if_false)
+                self._go_to(target if is_true == sense else self._following)
+        raise DeadEnd
+
+    def _narrow(self, value: Value, impossible: set[Kind]) -> None:
+        """After `if x is None` or the like, `x` has fewer kinds."""
+        narrower = without(self, value, impossible)
+        self.stack = [narrower if each == value else each for each in self.stack]
+        self.variables.update({n: narrower for n, each in self.variables.items() if each == value})
+
+    def op_advance(self, target: int, depth: int, left: int) -> None:
+        ended, stepped = iterators.attempt_step(self, self.stack[-depth])
+        item = stepped and iterators.shared(self, stepped[0])
+        stack, following = self.stack, self.block
+        self.block, self.stack = ended, [*stack[:-depth], *[NONE] * left]
+        self._go_to(target)
+        if not stepped or not item:
+            raise DeadEnd
+        stack[-depth] = stepped[1]
+        self.block, self.stack = following, [*stack, item]
+
+    def op_leave(self) -> None:
+        value = self.pop()
+        if isinstance(self.key, Call):
+            self._results.append((self.block, value))
+        elif value == NONE:
+            self.give_back([0])
+        else:
+            raise RefusedError("a generator that returns a value does not compile")
+        raise DeadEnd
+
+    # Generators
+
+    def op_begin(self, target: int) -> None:
+        variables = self._packed(target)
+        assert isinstance(variables.kind, Struct)
+        kind = Generator(self.source, target, variables.kind, self.module.generator_width)
+        self._results.append((self.block, sized(kind, (0, *variables.words))))
+        raise DeadEnd
+
+    def _slots(self) -> tuple[list[list[int]], int]:
+        """Where each pause keeps each of its words, and the width. Word 0 says which pause it is.
+
+        Pauses share the words of the variables that they have in common.
+        """
+        starts: dict[tuple[Any, Kind], int] = {}
+        found, width = [], 1
+        for start, variables in self.guesses.pauses:
+            kinds, names = list(variables.parts), self.body.live[start]
+            found.append(slots := list[int]())
+            for slot in zip((*range(len(kinds) - len(names)), *names), kinds, strict=True):
+                if slot not in starts:
+                    starts[slot], width = width, width + slot[1].width
+                slots += range(starts[slot], starts[slot] + slot[1].width)
+        return found, width
+
+    def _resume(self) -> None:
+        self._layout, self._width = self._slots()
+        for i, (start, kind) in enumerate(self.guesses.pauses):
+            is_last = i == len(self._layout) - 1
+            paths = (self.block,) * 2 if is_last else self.fork(self.compare("eq", "%a0", i))
+            words = tuple(f"%a{slot}" for slot in self._layout[i])
+            self._arriving[start].append((paths[0], Value(kind, words)))
+            self.block = paths[1]
+
+    def op_suspend(self, target: int) -> None:
+        item = self.pop()
+        for kind in within(item.kind):
+            if getattr(kind.cls, "source", None) == self.source:
+                self.module.share(kind.cls)
+        variables = self._packed(target)
+        if (pause := (target, variables.kind)) not in self.guesses.pauses:
+            self.guesses.pauses.append(pause)
+        if (number := self.guesses.pauses.index(pause)) >= len(self._layout):
+            self.unsettled = RefusedError("this generator keeps changing type", self.place)
+            raise DeadEnd
+        words: list[Word] = [number, *[0] * (self._width - 1)]
+        for slot, word in zip(self._layout[number], variables.words, strict=False):
+            words[slot] = word
+        self.store_out([1, *words])
+        self._results.append((self.block, item))
+        raise DeadEnd
+
+    # The routine
+
+    def finish(self, routine: Routine) -> None:
+        routine.result = NEVER
+        is_step = isinstance(self.key, Generator)
+        with contextlib.suppress(DeadEnd):
+            result = merged(self, self._results)
+            if routine.frames_in_circle:
+                (site := self.module.site(self.key)).widen(result.kind)
+                result = converted(self, result, site.read())
+            self.give_back(result.words, 1 + self._width if is_step else 0)
+            routine.result = result.kind
+        routine.generator_width = self._width
+        routine.effects = Effects(self.effects.union(*self._effects_of.values()))
+        lines = self.body_lines()
+        routine.size = len(lines) + self.inlined_size
+        if routine.frames_in_circle or self.source.code in primitives.OUT_OF_LINE:
+            inlining = "noinline"
+        else:
+            routine.is_inlined = is_step or routine.size < _MOST_INLINED
+            inlining = "alwaysinline" if routine.is_inlined else "inlinehint"
+        routine.text = self.definition(self._width, inlining, lines)
+        if not routine.frames_in_circle:  # Routines for different lists are often the same.
+            routine.name = self.module.names.setdefault(routine.text, routine.name)
