@@ -131,11 +131,14 @@ def stepping():
     from tests.benchmarks.bench_engine import env_games
 
     envs = pettingzoo_env("connect-four"), connect_four.env(), connect_four.raw_env()
-    jobs = (lambda env=env: env_games(env, 5000) for env in envs)
-    own, wrapped, raw = best_times(*jobs, clock=time.process_time)
-    detail = f"{own * 200:.1f} / {wrapped * 200:.1f} us a step"
-    report("environment, speed / PettingZoo's env()", wrapped / own, detail, at_least=5)
-    report("environment, speed / its raw_env(), with no wrappers", raw / own)
+    jobs = [lambda env=env: env_games(env, 2000) for env in envs]
+    for backend in ("python", "compiled") if importlib.util.find_spec("numba") else ("python",):
+        with set_backend(backend):
+            own, wrapped, raw = best_times(*jobs, clock=time.process_time)
+        work, target = f"one environment, {backend} moves", 5 if backend == "compiled" else None
+        detail = f"{own * 500:.1f} / {wrapped * 500:.1f} us a step"
+        report(f"{work}, speed / PettingZoo's env()", wrapped / own, detail, at_least=target)
+        report(f"{work}, speed / its raw_env()", raw / own)
 
 
 def run():
