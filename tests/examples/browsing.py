@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.examples.load import solution_moves
-from tests.examples.serving import Client
+from tests.examples.serving import Client, ways
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
@@ -123,7 +123,7 @@ class Person:
         """A person who means two taps on one spot pauses between them."""
         if self._last_tap and math.dist(spot, self._last_tap) < 40:
             self.page.evaluate(
-                "new Promise((done) => setTimeout(done, window.pressedAt + 650 - performance.now()))"
+                "new Promise((go) => setTimeout(go, window.pressedAt + 650 - performance.now()))"
             )
         self._last_tap = spot
 
@@ -168,7 +168,7 @@ class Person:
         self.page.mouse.up(button=button)
 
     def double_tap(self, x, y, between):
-        """Two taps a quarter of a second apart by their time stamps, however long `between` takes."""
+        """Two taps that are stamped a quarter of a second apart, however long `between` takes."""
         session, start = self.page.context.new_cdp_session(self.page), time.time()
         for after, pause in [(0, between), (0.25, None)]:
             for kind, points in [("touchStart", [{"x": x, "y": y}]), ("touchEnd", [])]:
@@ -201,27 +201,32 @@ class Person:
         session.detach()
 
     def make_any_move(self, choice):
-        """Enter a legal move by taps and buttons alone, knowing nothing of the game."""
         state = self.served()
         group = choice(state["view"]["moves"])
-        path, way = choice(group["paths"]), choice(group["inputs"])
+        self._enter(state, choice(group["paths"]), choice(group["inputs"]))
+
+    def make_move(self, notation):
+        state = self.served()
+        self._enter(state, *next(way for move, *way in ways(state["view"]) if move == notation))
+
+    def _enter(self, state, path, way):
+        """Enter a legal move by taps and buttons alone, knowing nothing of the game."""
         if self.page.locator("#unveil").is_visible():
             self.touch("#unveil")
-        is_tool = any(len(other) == 1 for other in group["inputs"]) and "label" in way and path
-        label = way.get("mark") or way.get("label")
-        modes = ["Pencil"] * ("mark" in way) + [label] * bool(is_tool)
-        if path and label and not modes and self.button(label).count():
-            modes = [label] * (self.button(label).get_attribute("aria-pressed") is not None)
-        for mode in modes:
-            self.button(mode).click()
+        label, edge = way.get("mark") or way.get("label", ""), way.get("edge")
+        if found := re.fullmatch("(.+) (top|right|bottom|left)", label):
+            label, edge = found.groups()
+        switches = self.page.locator("#buttons [aria-pressed]").all_inner_texts()
+        mode = "Pencil" if "mark" in way else label if label in switches else None
+        if mode:
+            self.use(self.button(mode))
         for at in path:
-            self.tap(*at, way.get("edge"))
-        if label and label not in modes and "edge" not in way:
+            self.tap(*at, edge)
+        if label and label != mode and not edge:
             self.use(self.button(label))
         self.wait_for_move(state["at"] + 1)
-        for mode in modes:
-            if self.button(mode).count():
-                self.button(mode).click()
+        if mode and self.button(mode).count():
+            self.use(self.button(mode))
 
     def wait_for_move(self, count):
         self.page.wait_for_function(

@@ -170,11 +170,16 @@ class Client:
             yield until
 
 
-def notations(view):
-    """The legal moves in a view's JSON."""
+def ways(view):
+    """Each way to enter a move in a view's JSON: the notation, the path and the input."""
     return [
-        "".join(f"r{row + 1}c{col + 1}" for row, col in path[-1:]).join(way["move"])
+        ("".join(f"r{row + 1}c{col + 1}" for row, col in path[-1:]).join(way["move"]), path, way)
         for group in view["moves"]
         for path in group["paths"]
         for way in group["inputs"]
     ]
+
+
+def notations(view):
+    """The legal moves in a view's JSON."""
+    return [notation for notation, _, _ in ways(view)]

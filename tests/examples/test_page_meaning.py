@@ -102,9 +102,9 @@ def test_a_number_of_two_digits_is_one_symbol_of_a_large_keypad(person):
     for at, keys in zip(cells, ["10", "1", "16"], strict=True):
         me.tap(*at)
         me.page.keyboard.type(keys)
-    assert [move[-2:] for move in played(me)] == ["=A", "=1", "=G"] or played(me) == [
-        f"r{row + 1}c{col + 1}={n}" for (row, col), n in zip(cells, (10, 1, 16), strict=True)
-    ]
+    assert len(played(me)) == 3
+    for at, symbol in zip(cells, "A1G", strict=True):
+        me.shows(*at, symbol)
 
 
 def test_a_right_click_plays_nothing_in_a_game_with_no_tool_and_a_slow_tap_plays(person):
@@ -113,7 +113,7 @@ def test_a_right_click_plays_nothing_in_a_game_with_no_tool_and_a_slow_tap_plays
     assert played(me) == []
     me = person("phone").start("connect-four")
     with me.finger(*me.spot(0, 3)):
-        me.page.wait_for_function("performance.now() - window.pressedAt > 600")
+        me.page.wait_for_function("() => performance.now() - window.pressedAt > 600")
     me.wait_for_move(1)
 
 

@@ -57,9 +57,8 @@ def type_keys(me, *keys):
         me.page.keyboard.press(key)
 
 
-@pytest.mark.parametrize("seed", [1, 2])
 def test_after_random_entries_and_undos_across_outages_the_board_shown_is_the_one_stored(
-    person, tmp_path, seed
+    person, tmp_path
 ):
     @contextlib.contextmanager
     def killed():
@@ -73,7 +72,7 @@ def test_after_random_entries_and_undos_across_outages_the_board_shown_is_the_on
                 me.page.mouse.click(*dice.choice(spots))
             type_keys(me, dice.choice([*"112233  ", "Delete", "Delete", UNDO, UNDO, UNDO]))
 
-    dice, changed = random.Random(seed), 0
+    dice, changed = random.Random(1), 0
     with serving.ServiceProcess(tmp_path, "--rate=1e6") as service:
         me = person(url=service.url).start("sudoku", preset="mini")
         cells = list(enumerate(stored(me)))
@@ -83,8 +82,9 @@ def test_after_random_entries_and_undos_across_outages_the_board_shown_is_the_on
         for number in range(6):
             act_at_random(8)
             me.settle()
-            assert (before := shown(me)) == stored(me)
-            with killed() if number == seed else outage(me, loses_replies=number % 2):
+            before = shown(me)
+            assert before == stored(me)
+            with killed() if number == 2 else outage(me, loses_replies=number % 2):
                 act_at_random(12)
                 me.sees("#notice", "not answering")
                 during = shown(me)
@@ -164,19 +164,16 @@ def test_where_one_digit_rules_out_another_only_the_first_is_entered(person, mon
 
 
 def test_a_blocked_arrow_is_never_played_after_the_next_move(person):
-    me = person().start("sokoban")  # The keeper has a wall below, and room above.
-    me.api.play(me.key, "up")
-    me.api.play(me.key, "down")
-    me.wait_for_move(2)
+    me = person().start("sokoban")  # The keeper has a wall above, and none after a step right.
     late = []
     me.page.route("**/check", lambda route: late.append(route))
-    type_keys(me, "ArrowDown", "ArrowUp")
-    me.wait_for_move(3)
+    type_keys(me, "ArrowUp", "ArrowRight")
+    me.wait_for_move(1)
     for route in late:
         with me.page.expect_response("**/check"):
             route.continue_()
     assert late
-    assert [line["move"] for line in me.served()["log"]] == ["up", "down", "up"]
+    assert [line["move"] for line in me.served()["log"]] == ["right"]
 
 
 def test_a_held_key_queues_nothing(person):

@@ -95,7 +95,7 @@ def test_a_second_device_has_dots_where_nearly_every_empty_cell_is_a_move(person
 
 
 def test_a_game_for_one_counts_its_moves_and_restarts_after_a_question(person):
-    me = person("phone").start("sokoban", ["up", "down", "up"])
+    me = person("phone").start("sokoban", ["left", "right", "left"])
     me.sees("#facts", "Moves 3")
     me.touch("#restart")
     me.look("question")

@@ -1,10 +1,10 @@
 """The routes for resigning, restarting, hints and rematches, and the computer's compiled search."""
 
-import asyncio
 import contextlib
+import functools
+import queue
 import sqlite3
 import threading
-import time
 
 import pytest
 
@@ -14,7 +14,8 @@ from tests.examples import strangers
 pytest.importorskip("fastapi")
 pytest.importorskip("httpx")
 
-from gridkit_play.service import computer, hall
+from gridkit_play import warming
+from gridkit_play.service import hall
 from tests.examples.load import solution_moves
 from tests.examples.serving import Client, notations, serving
 
@@ -64,7 +65,7 @@ def test_resigning_while_the_computer_thinks_drops_its_move(tmp_path, monkeypatc
 
 def test_a_restart_takes_back_every_move_of_a_player_alone_and_is_no_help(api):
     first = api.start("sokoban")
-    for move in ("up", "down"):
+    for move in ("left", "right"):
         api.play(first["key"], move)
     state = api.ask(f"seats/{first['key']}/moves", id="again", restart=True)
     assert (state["view"], state["assisted"]) == (first["view"], False)
@@ -74,7 +75,7 @@ def test_a_restart_takes_back_every_move_of_a_player_alone_and_is_no_help(api):
 
 def test_checking_a_gesture_plays_nothing(api):
     seat = f"seats/{api.start('sokoban')['key']}"
-    assert api.ask(f"{seat}/check", key="up") == {"move": "up"}
+    assert api.ask(f"{seat}/check", key="left") == {"move": "left"}
     assert api.ask(f"{seat}/check", 400, key="down") == {"detail": "a wall is in the way"}
     assert api.ask(seat)["at"] == 0
 
@@ -150,41 +151,26 @@ def test_writing_counts_as_free_only_where_a_trial_shows_it(api, monkeypatch):
     assert not api.start("no-repeats")["traits"]["free_writing"]
 
 
-def test_games_go_on_while_another_process_compiles_and_only_then_are_kernels_loaded(
+def test_only_a_game_that_the_computer_plays_is_compiled_and_play_does_not_wait(
     tmp_path, monkeypatch
 ):
     pytest.importorskip("numba")
-    steps, is_compiled = [], threading.Event()
-
-    async def compile_slowly(name):
-        steps.append(("compile", name))
-        await asyncio.to_thread(is_compiled.wait, 99)
-        return 0
-
-    monkeypatch.setattr(computer, "_warm_up_elsewhere", compile_slowly)
-    monkeypatch.setattr(computer.compiled, "warm_up", lambda name: steps.append(("load", name)))
+    begun, is_compiled = queue.Queue(), threading.Event()
+    monkeypatch.setattr(warming, "warm_up", lambda name: (begun.put(name), is_compiled.wait(99)))
+    monkeypatch.setattr(warming, "_start", functools.cache(warming._start.__wrapped__))
     with serving(tmp_path, compiles=True) as url:
-        api = Client(url)
-        api.start("reversi", opponent="here")
+        (api := Client(url)).start("reversi", opponent="here")
         game = api.ask("games", 201, game="hex", computer=True)
         move = game["gestures"][0]["move"]
         assert api.ask(f"games/{game['id']}/moves", at=0, moves=[move])["at"] == 2
-        assert steps == [("compile", "hex")]
+        assert (begun.get(timeout=99), begun.empty()) == ("hex", True)
         is_compiled.set()
-        while len(steps) < 2:
-            time.sleep(0.01)
-    assert steps[1:] == [("load", "hex")]
 
 
 @pytest.mark.slow
 def test_once_a_game_is_compiled_the_computer_searches_it_with_kernels(monkeypatch):
     pytest.importorskip("numba")
-
-    async def prepare():
-        (compiler := computer.Compiler()).prepare("hex")
-        await asyncio.gather(*compiler._tasks.values())
-
-    asyncio.run(prepare())
+    warming.warm_up("hex")
     monkeypatch.setattr("gridkit.agents._tree_search.TreeSearch.run", None)  # Python's search.
     game = gridkit.create("hex")
-    assert game.can_play(computer.computer_move(game))
+    assert game.can_play(hall.computer_move(game))

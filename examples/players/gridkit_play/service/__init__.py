@@ -3,7 +3,7 @@
 It uses only gridkit's public names. Its modules, from the outside in:
 
 - `server`, `limits`, `api`, `seat_routes`, `game_routes` and `bodies` speak HTTP.
-- `hall` pushes changes and takes the computer's turns, with `workers` and `computer`.
+- `hall` pushes changes and takes the computer's turns, with `workers`.
 - `referee` makes every change to a `match`, with `moves`, `rematches` and the `store`.
 - `views`, `hints`, `trials` and `menu` say what a key is shown.
 

@@ -20,12 +20,7 @@ def network(text: str) -> str:
     return str(ipaddress.ip_network(text))
 
 
-def main(argv: Sequence[str] | None = None) -> None:
-    """Serve until interrupted, with these flags or else the command line's.
-
-    The address `/?game=NAME` deals that game and opens it. It may add `preset`, `difficulty`,
-    `variant`, `side` and `opponent`, which is `computer` (the default), `link` or `here`.
-    """
+def flags() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description="Serve gridkit's games and high scores.")
     parser.add_argument("--host", default="127.0.0.1")
     parser.add_argument("--port", type=int, default=8000)
@@ -48,7 +43,15 @@ def main(argv: Sequence[str] | None = None) -> None:
         metavar="ADDRESS",
         help="believe X-Forwarded-For from this address or network; may be repeated",
     )
-    arguments = parser.parse_args(argv)
+    return parser
+
+
+def serve(arguments: argparse.Namespace) -> None:
+    """Serve until interrupted.
+
+    The address `/?game=NAME` deals that game and opens it. It may add `preset`, `difficulty`,
+    `variant`, `side` and `opponent`, which is `computer` (the default), `link` or `here`.
+    """
     wanted = Limits(rate=arguments.rate, streams_per_address=arguments.streams)
     try:
         limits = within_file_limit(wanted)
@@ -60,6 +63,11 @@ def main(argv: Sequence[str] | None = None) -> None:
         print(f"gridkit: the limit on open files leaves {room}", file=sys.stderr)
     with contextlib.suppress(KeyboardInterrupt):
         Server(app, arguments.proxy, host=arguments.host, port=arguments.port).run()
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    """Serve with these flags, or else the command line's."""
+    serve(flags().parse_args(argv))
 
 
 if __name__ == "__main__":

@@ -18,7 +18,6 @@ from gridkit.scores import Table
 
 from . import menu, views
 from .bodies import KEY, Word
-from .computer import Compiler
 from .game_routes import game_routes
 from .hall import Hall
 from .limits import Gate, Limits
@@ -46,9 +45,12 @@ def create_app(
     *,
     compiles: bool = False,
 ) -> FastAPI:
-    """The service, with its data in `folder`. If it `compiles`, it starts a `Compiler`."""
+    """The service, with its data in `folder`.
+
+    If it `compiles`, each game that the computer plays is compiled by another process.
+    """
     limits = limits or Limits()
-    hall = Hall(Referee(folder, limits, now), limits, Compiler() if compiles else None)
+    hall = Hall(Referee(folder, limits, now), limits, compiles)
 
     @contextlib.asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:

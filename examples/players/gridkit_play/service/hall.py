@@ -1,8 +1,8 @@
 """The live side of the service: who is listening to each match, and the computer's turns.
 
 The *desk* is the one thread that uses the referee and the stored games, so they need no locks.
-Dealing, thinking, hints and previews run in other threads, on games of their own. The rest is on the
-event loop.
+Dealing, thinking, hints and previews run in other threads, on games of their own. The rest is on
+the event loop.
 """
 
 import asyncio
@@ -17,8 +17,11 @@ from typing import Any, TypeVar
 import attrs
 from fastapi import HTTPException
 
+import gridkit
+from gridkit.agents import MonteCarloAgent, RandomAgent
+from gridkit_play import warming
+
 from . import hints, rematches, trials, views
-from .computer import Compiler, computer_move
 from .limits import Limits
 from .match import Game, Match, Opponent
 from .menu import Setup
@@ -34,9 +37,17 @@ class Listener:
     has_news: asyncio.Event = attrs.field(factory=asyncio.Event)
 
 
+def computer_move(game: Game) -> Any:
+    """A search this short uses kernels that are compiled already, and never waits for others."""
+    try:
+        return MonteCarloAgent(seconds=0.4).choose(game)
+    except gridkit.GridkitError:  # It has secrets, and cannot be searched fairly.
+        return RandomAgent().choose(game)
+
+
 class Hall:
-    def __init__(self, referee: Referee, limits: Limits, compiler: Compiler | None) -> None:
-        self.referee, self.limits, self._compiler = referee, limits, compiler
+    def __init__(self, referee: Referee, limits: Limits, compiles: bool) -> None:
+        self.referee, self.limits, self._compiles = referee, limits, compiles
         self.dealers = Workers(limits.workers, limits.wait_seconds)
         self._thinkers = Workers(limits.workers, None)
         self._previewers = Workers(1, limits.wait_seconds)
@@ -164,8 +175,8 @@ class Hall:
         return match
 
     def _prompt_computer(self, match: Match, *, is_paced: bool = True) -> None:
-        if self._compiler and match.person:
-            self._compiler.prepare(match.game.name)
+        if self._compiles and match.person:
+            warming.warm_up_soon(match.game)
         if match.awaits_computer and match.game.id not in self._thinking:
             task = asyncio.create_task(self._think(match.game.id, is_paced))
             self._thinking[match.game.id] = task
@@ -190,8 +201,6 @@ class Hall:
         for task in (tasks := list(self._thinking.values())):
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
-        if self._compiler:
-            await self._compiler.close()
         for workers in (self.dealers, self._thinkers, self._previewers, self._hinters):
             workers.close()
         self._desk.shutdown()

@@ -56,7 +56,7 @@ class Server(uvicorn.Server):
 
 def _bounded_protocol(limits: Limits) -> type[asyncio.Protocol]:
     connected: set[H11Protocol] = set()
-    waiting: dict[BoundedProtocol, asyncio.TimerHandle] = {}  # The longest wait comes first.
+    waiting: dict[Any, asyncio.TimerHandle] = {}  # The longest wait comes first.
 
     class BoundedProtocol(H11Protocol):
         """Closes a connection that waits too long for a request's headers, or that has waited

@@ -1,7 +1,7 @@
 """The matches in play: each is a gridkit save in SQLite, and the recent ones are kept in memory.
 
 Schema version 2 has two tables. `games` has each match's `id`, the time it was last `touched`, its
-`setup` and `seating` as JSON, and its `save`. `keys` has each `key` and the `game_id` that it opens.
+`setup` and `seating` as JSON, and its `save`. `keys` has each `key` and the `game_id` it opens.
 Version 1 had only `games`, with the `person` who faced the computer for `setup` and `seating`.
 """
 

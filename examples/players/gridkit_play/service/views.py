@@ -1,6 +1,6 @@
 """What a key is shown. It comes from that key's view alone: never the seed, state or options."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 import attrs
@@ -87,22 +87,23 @@ def picture(game: Game, seat: str | None) -> Json:
     diffs = game.replay()[1][: len(history)]
     log = []
     recent = view.history[-_RECENT:], history[-_RECENT:], diffs[-_RECENT:]
-    for mover, seen, move, diff in zip(_movers(game, diffs), *recent, strict=True):
+    for mover, seen, move, diff in zip(_movers(game), *recent, strict=True):
         line = {"player": mover, "move": str(seen), "cells": sorted(diff.positions)}
         log.append(line | (_target(game, move, diff) if seen is move else {"hidden": True}))
     return {"view": view.to_json(), "log": log}
 
 
-def _movers(game: Game, diffs: Sequence[Diff[Any, Any]]) -> list[str | None]:
-    """Who made each recent move. In an open round, some may have moved before their turn."""
-    movers = [diff.player for diff in diffs[-_RECENT - 1 : -1]]
-    if 0 < len(diffs) <= _RECENT:
-        movers.insert(0, game.copy().restart().player)
-    unresigned = game.copy()
-    if is_resigned(game):
-        unresigned.undo()
-    if sealed := sealers(unresigned):
-        movers[-len(sealed) :] = sealed
+def _movers(game: Game) -> list[str]:
+    """Who made each recent move. The history lists a round's moves in the order of their turns."""
+    back, movers = game.copy(), list[str]()
+    if is_resigned(back):
+        back.undo()
+    yet_to_move = back.waiting_for if sealers(back) else ()
+    while back.can_undo and len(movers) < _RECENT:
+        back.undo()
+        if not sealers(back):
+            movers[:0] = [player for player in back.waiting_for if player not in yet_to_move]
+            yet_to_move = ()
     return movers[-_RECENT:]
 
 

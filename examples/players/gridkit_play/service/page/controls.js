@@ -191,7 +191,8 @@ export class Controls {
       ...(modes.hasUndo ? [{ label: "Undo", action: () => this.press("undo") }] : []),
     ];
     if (this.keypad) {
-      const { marks = [] } = this.board.look(this.cursor);
+      const look = this.board.look(this.cursor);
+      const marks = (!look.isHinted && look.marks) || [];
       return [
         ...this.keypad.map((s) => ({
           label: s,

@@ -56,7 +56,7 @@ function showMessages(screen, picture) {
   write("advice", hint?.text ?? "");
   write("news", seat.lost ? "" : typed || screen.remark || news(state, picture, { forced, isLive: !replay }));
   write("goal", (!state.view.outcome && !seat.lost && state.view.layout.help) || "");
-  $("goal").classList.toggle("needed", isNewcomer(state));
+  $("goal").classList.toggle("needed", isNewcomer(state) && Boolean($("news").textContent));
   write("instructions", controls.instructions);
 }
 

@@ -27,7 +27,8 @@ export class Hint {
   looks({ palette, grid }) {
     const own = ([row, col]) => palette[grid[row][col]].look;
     const looks = new Map();
-    const show = (at, marks) => looks.set(String(at), { ...own(at), text: "", marks, name: "" });
+    const show = (at, marks) =>
+      looks.set(String(at), { ...own(at), text: "", marks, name: "", isHinted: true });
     for (const { position, marks } of this.#step.marks) show(position, marks);
     for (const { position, mark } of [...this.#step.highlights, ...this.#step.links.flat()]) {
       const { marks = [] } = looks.get(String(position)) ?? own(position);

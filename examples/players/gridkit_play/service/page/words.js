@@ -2,7 +2,7 @@
 
 import { capital, ordinal, plural, sentence } from "./dom.js";
 
-const LONGEST_FACT = 30; // In characters.
+const LONGEST_FACT = 20; // In characters.
 
 export const isSeated = ({ seats }) => seats.some((seat) => seat.holder === "you");
 export const isInvitation = (state) => !isSeated(state) && state.key !== state.watch;
@@ -39,7 +39,7 @@ export const mayMove = (state) => state.view.waiting_for.some((player) => holder
 
 /** Whether the player to move has yet to make a move, and so may not know how. */
 export const isNewcomer = (state) =>
-  mayMove(state) && !state.log.some(({ player }) => player === state.view.seat);
+  state.seats.length > 1 && mayMove(state) && !state.log.some(({ player }) => player === state.view.seat);
 
 export function headline(state, isSending) {
   const { outcome, player, players } = state.view;
