@@ -144,7 +144,10 @@ class Run:
     ) -> Callable[[], Line | None]:
         """Begins games. Some laws look only at starts, so the `first` are more urgent."""
         urgencies, begin = iter(first), self._explorer.begin
-        return lambda: begin(subject, self._random.below(1000), next(urgencies, 1.2), moves)
+        return lambda: begin(subject, self._seed_for(subject), next(urgencies, 1.2), moves)
+
+    def _seed_for(self, subject: Subject) -> int:
+        return subject.seed_for(self._random.below(1000))
 
     def _in_turn(self, subjects: list[Subject]) -> Iterator[Line]:
         """A few moves with each of the subjects, and then longer games with the small ones."""
@@ -152,7 +155,7 @@ class Run:
         for lap in itertools.count(1):
             for subject in tuple(cells):
                 moves = 2 + 1000 * lap // cells[subject]
-                if line := self._explorer.begin(subject, self._random.below(1000), 1.5, moves):
+                if line := self._explorer.begin(subject, self._seed_for(subject), 1.5, moves):
                     cells[subject] = len(line.game.board.positions())
                     yield line
                 else:

@@ -57,7 +57,7 @@ class ChecksItsMoves(broken.Sound):
 
 
 def test_a_move_that_plays_but_cannot_be_saved_is_a_warning(light_effort):
-    with pytest.warns(UserWarning, match="with a plain pair, the move Take plays but cannot be saved"):
+    with pytest.warns(UserWarning, match="plain pair, the move Take plays but cannot be saved"):
         check_game(ChecksItsMoves, laws=["equal-moves-play-alike"])
 
 

@@ -62,7 +62,7 @@ def test_pytest_shows_where_the_rules_crashed(tmp_path):
     prelude = """import gridkit, tests.testing.broken as b
 gridkit.default_registry.register(b.RareCrashNearTheEnd, "rare")"""
     output = pytest_in(tmp_path, "--gridkit", "rare", "-k", "never-raise", prelude=prelude)
-    assert all(part in output for part in ("1 // 0", "gridkit.Game(RareCrashNearTheEnd()", "exit 1"))
+    assert all(part in output for part in ("1 // 0", "Game(RareCrashNearTheEnd()", "exit 1"))
 
 
 @pytest.mark.slow

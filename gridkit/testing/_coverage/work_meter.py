@@ -28,6 +28,7 @@ _TICK = 3  # The steps in a pass of a loop, or a call, of the rules.
 _CALL = BUDGET // MOST_CALLS
 _JOB = 25  # The meter's own steps.
 _TRACING = 5  # How many times slower a traced job is.
+_MOST_ESTIMATED = BUDGET // 40
 _TOO_LONG_TO_TRACE = BUDGET // 200
 
 
@@ -86,6 +87,32 @@ class Meter:
             return result
         finally:
             self._disarm()
+
+    def estimate(self, job: Callable[[], object], limit: int, *, stops: bool) -> int:
+        """Run a job once, and return its steps rounded up to a power of two, but charge nothing.
+
+        Tracing is slow, so it ends at `_MOST_ESTIMATED` steps. A job that goes on is taken to be
+        four times as long; or if it `stops`, it raises `TooLong`.
+        """
+        steps = 0
+
+        def on_line(frame: FrameType, event: str, argument: object) -> Any:
+            nonlocal steps
+            if (steps := steps + 1) > _MOST_ESTIMATED:
+                sys.settrace(None)
+                if stops:
+                    raise TooLong
+            return on_line
+
+        tracer = sys.gettrace()
+        self._arm(limit)
+        sys.settrace(on_line)
+        try:
+            job()
+        finally:
+            sys.settrace(tracer)
+            self._disarm()
+        return 4 * _MOST_ESTIMATED if steps > _MOST_ESTIMATED else 1 << steps.bit_length()
 
     def _charge(self, steps: int, calls: int) -> None:
         self.spent += max(steps, _CALL * calls) + _JOB

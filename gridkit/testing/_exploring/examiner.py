@@ -16,8 +16,8 @@ from gridkit.testing._trials.subject import Subject
 from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial
 
 _PLAYING = 30  # The share of the work that goes to playing, beside the shares of the laws.
-# Calls are limited in case the rules are slow in ways that cannot be counted. Claims make several at
-# every position, which would leave quick rules few positions, so theirs count for less.
+# Calls are limited in case the rules are slow in ways that cannot be counted. Claims make several
+# at every position, which would leave quick rules few positions, so theirs count for less.
 _CLAIMS_CALLS = 0.2
 _PARTS = {"start": 0.15, "rare": 0.4, "common": 0.6}  # Of a share, for each sort of position.
 
@@ -92,7 +92,7 @@ class Examiner:
 
     def check(self, law: str, trial: Trial) -> bool:
         """Whether the position passes."""
-        if law not in self.open:
+        if law not in self.open or (laws.ALL[law].at_starts and trial.game.can_undo):
             return True
         subject, game, before = trial.subject, trial.game, self.meter.useful
         job = partial(laws.ALL[law].check, trial)

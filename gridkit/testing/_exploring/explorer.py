@@ -86,6 +86,7 @@ class Explorer:
         """A new game; `None` if it cannot start, or is not worth playing."""
         try:
             limit = 20 * BUDGET if subject.is_usual else BUDGET // 20
+            self._deal(subject, seed, limit)
             game = self._meter.run(("start", subject), partial(_start, subject, seed), limit)
         except TooLong:
             if subject.is_usual:
@@ -101,6 +102,20 @@ class Explorer:
         self.games += 1
         line = Line(subject, game, Style(self._random), moves)
         return line if self._arrive(line, None, urgency) else None
+
+    def _deal(self, subject: Subject, seed: int, limit: int) -> None:
+        """Pay for a new seed's deal. Most of a generator's work may lie outside the probed code."""
+        memory, meter = subject.memory, self._meter
+        if not subject.deals or seed in memory.dealt:
+            return
+        if memory.deal_cost is None:
+            try:
+                job = partial(_start, subject, seed)
+                memory.deal_cost = meter.estimate(job, limit, stops=not subject.is_usual)
+            except TooLong:
+                meter.spent += BUDGET // 15
+                raise
+        meter.spent += memory.deal_cost
 
     def branch(self) -> Line | None:
         """A game that goes on from the rarest of a few positions, or from just before it."""

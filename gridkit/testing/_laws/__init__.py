@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from gridkit._rules.hints import ExplainedRules
 from gridkit._rules.secrets import SecretRules, SimultaneousRules
 from gridkit.compiled import ArrayRules
+from gridkit.puzzles._constrained import ConstrainedRules
 from gridkit.testing._claims import invariants, reference, symmetries
 from gridkit.testing._laws import (
     compiled,
@@ -22,6 +23,7 @@ from gridkit.testing._laws import (
     interface,
     moves,
     play,
+    puzzles,
     redeal,
     secrets,
     set_ups,
@@ -55,6 +57,8 @@ class Law(NamedTuple):
     """This law's share of the work budget. Playing the games has a share of 30."""
     applies: Callable[[Any], object] = bool
     """Whether it has anything to check in a rules class."""
+    at_starts: bool = False
+    """Whether it examines only the first position of a game."""
 
 
 def games_end(trial: Trial) -> None:
@@ -63,6 +67,10 @@ def games_end(trial: Trial) -> None:
 
 def _has_redeal(rules: Any) -> bool:
     return bool(rules.has_secrets) and overrides(rules, "redeal")
+
+
+def _has_constraints(rules: Any) -> bool:
+    return issubclass(rules, ConstrainedRules)
 
 
 def _takes_boards(rules: Any) -> bool:
@@ -82,6 +90,8 @@ _IN_ORDER = (
     Law(moves.moves_are_distinct, 5),
     Law(moves.listed_moves_play, 10),
     Law(play.rules_never_raise, 4),
+    Law(puzzles.judge_and_encoding_agree, 20, _has_constraints, at_starts=True),
+    Law(puzzles.generated_puzzles_are_unique, 20, _has_constraints, at_starts=True),
     Law(play.finishing_moves_are_legal, 2, lambda rules: overrides(rules, "finishing_move")),
     Law(games_end, 0),
     Law(values.players_are_real, 100),

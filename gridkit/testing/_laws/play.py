@@ -41,7 +41,9 @@ def seed_decides_the_game(trial: Trial) -> None:
     for move in trial.moves(1):
         after(trial.game, move)
     if trial.game.is_over or trial.suspects or trial.now_and_then(16):
-        one, other = (trial.subject.create(trial.game.seed) for _ in range(2))
+        subject, seed = trial.subject, trial.game.seed
+        # A slow deal is repeated by same-in-another-process.
+        one, other = subject.create(seed), subject.create(seed, deals_anew=not subject.deals_slowly)
         first, diffs = standing(one), []
         for move in trial.within([*trial.subject.moves_in(trial.game), *trial.moves(1)]):
             if not one.can_play(move):

@@ -3,28 +3,23 @@
 The new game must play as the original does, once it is lent the fields of the state that depend on
 history. A game names those in `from_history`. For one that does not, the kit takes them to be the
 fields that setting up leaves as in a new game, unless random games show that they follow the board.
+Where it cannot tell which a field is, it warns.
 """
 
-import contextlib
-import itertools
 import warnings
-from collections import Counter
-from typing import Any, Literal
+from typing import Any
 
-from gridkit._arrays.machine import machine_for
-from gridkit._arrays.nodes import Node
-from gridkit._arrays.parts import Seen
+from gridkit._arrays.parts import Groups, Seen
 from gridkit._arrays.state import State
-from gridkit._engine.game import Game
 from gridkit._engine.internal import altered, frame_of, sealed_moves, stored_status
 from gridkit._rules.positions import PositionRules
 from gridkit._saving.positions import dumps_position, loads_position
 from gridkit._saving.saves import dumps, loads
-from gridkit._values.errors import GridkitError, OptionsError, PluginError
-from gridkit._values.random import Random
-from gridkit.testing._laws.transpositions import reorderings
+from gridkit._values.errors import GridkitError
 from gridkit.testing._trials.comparing import difference, require_same, standing
+from gridkit.testing._trials.field_survey import is_numeric, source_of
 from gridkit.testing._trials.indistinguishable_games import after, drew
+from gridkit.testing._trials.reordering import lacks_load, set_up_again
 from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, random_moves, written
 from gridkit.testing._trials.whole_states import (
     array_state,
@@ -34,10 +29,7 @@ from gridkit.testing._trials.whole_states import (
     with_fields_of,
 )
 
-Nature = Literal["count", "history", "unknown"]
-
 _LONGEST_FUTURE = 300
-_SURVEYED_GAMES, _SURVEYED_MOVES = 10, 150
 
 
 def own_boards_start(trial: Trial) -> None:
@@ -45,10 +37,10 @@ def own_boards_start(trial: Trial) -> None:
     game = trial.game
     if game.is_over or sealed_moves(game.turn):
         return
-    if _lacks_load(game):  # The engine may refuse the board. This is what it would start with.
+    if lacks_load(game):  # The engine may refuse the board. This is what it would start with.
         first = trial.subject.create(game.seed)
         _require_same_play(trial, with_fields_of(game, first, differing_fields(game, first)))
-    elif (twin := _set_up(game, game.seed)) is not None:
+    elif (twin := set_up_again(game, game.seed)) is not None:
         _require_same_play(trial, twin)
 
 
@@ -77,27 +69,6 @@ def positions_round_trip(trial: Trial) -> None:
         _require_same_play(trial, twin, "read from its text")
 
 
-def _lacks_load(game: AnyGame) -> bool:
-    state = array_state(game)
-    return state is not None and type(state).load is State.load
-
-
-def _set_up(game: AnyGame, seed: int) -> AnyGame | None:
-    """A game on the same board; `None` if the rules refuse it."""
-    try:
-        twin = Game(game.rules, seed=seed, board=game.board.snapshot(), player=game.player)
-    except (OptionsError, PluginError) as error:
-        if isinstance(error.__cause__, ValueError | NotImplementedError | None):
-            return None
-        raise BrokenLawError(f"start_from fails on this board: {error}") from error.__cause__
-    except GridkitError:
-        return None
-    if type(twin.turn.state) is Node and not twin.is_over:  # Its `load` may have another mover.
-        rules: Any = twin.rules
-        twin = altered(twin, state=machine_for(rules).node_for(twin.turn))
-    return twin
-
-
 def _require_same_play(trial: Trial, twin: AnyGame, how: str = "set up again") -> None:
     game = trial.game
     differing, declared = differing_fields(game, twin), _declared(game)
@@ -119,13 +90,10 @@ def _require_same_play(trial: Trial, twin: AnyGame, how: str = "set up again") -
             f"\nEither {spelt(suspects)} goes stale in play, or {hook} must work it out. If it"
             " depends on earlier moves, name it in `from_history`."
         )
-        # A right to castle, say, can only be guessed from the board, and the guess is no mistake.
-        if declared is None and not _lacks_load(game) and not any(
-            _is_number(played.get(name)) for name in suspects
-        ):  # fmt: skip
+        if declared is None and not any(_follows_the_board(trial, name) for name in suspects):
             trial.advice.add(
                 f"a position that is {how} may have another {spelt(suspects)}, and play otherwise;"
-                " if that depends on earlier moves, name it in `from_history`"
+                f" work that out in {hook}, or name it in `from_history`"
             )
             return
     raise BrokenLawError(message)
@@ -143,10 +111,6 @@ def _declared(game: AnyGame) -> list[str] | None:
 
 def _is_seen(state: State | None, name: str) -> bool:
     return isinstance(getattr(state, name, None), Seen)
-
-
-def _is_number(value: Any) -> bool:
-    return type(value) is int or (type(value) is tuple and {*map(type, value)} == {int})
 
 
 def _parting(trial: Trial, twin: AnyGame, lent: list[str], differing: list[str]) -> str | None:
@@ -202,61 +166,20 @@ def _difference(one: AnyGame, other: AnyGame) -> str | None:
 
 def _is_history(trial: Trial, twin: AnyGame, name: str) -> bool:
     """Whether to excuse a field in a game that has no `from_history`."""
-    game = trial.game
-    if _lacks_load(game):
-        return _nature(trial, name) == "history"
+    game, subject = trial.game, trial.subject
+    if lacks_load(game):
+        return not _follows_the_board(trial, name) and source_of(subject, name) == "history"
     value = state_fields(twin).get(name)
-    if value == state_fields(trial.subject.create(game.seed)).get(name):
-        return _nature(trial, name) != "count"
-    others = (_set_up(game, seed) for seed in range(8))  # A die may be rolled anew.
+    if value == state_fields(subject.create(game.seed)).get(name):
+        return source_of(subject, name) != "board"
+    others = (set_up_again(game, seed) for seed in range(8))  # A die may be rolled anew.
     return any(other and state_fields(other).get(name) != value for other in others)
 
 
-def _nature(trial: Trial, name: str) -> Nature:
-    natures = trial.subject.memory.field_natures
-    if name not in natures:
-        natures[name] = _survey(trial, name)
-    nature: Nature = natures[name]
-    return nature
-
-
-def _survey(trial: Trial, name: str) -> Nature:
-    """Watch a field through random games, to see if it counts cells or depends on the way there."""
-    lines: list[list[tuple[Any, Counter[Any]]]] = []
-    for seed in range(_SURVEYED_GAMES):
-        game, random, line = trial.subject.create(seed), Random(seed), []
-        for move in random_moves(game, random, _SURVEYED_MOVES):
-            value = state_fields(game).get(name)
-            line.append((value, Counter(cell for _, cell in game.board.items())))
-            for other in reorderings(game, random) if len(line) % 8 == 0 else ():
-                is_same = (other.board, other.player) == (game.board, game.player)
-                if is_same and not other.is_over and state_fields(other).get(name) != value:
-                    return "history"
-            game.play(move)
-        lines.append(line)
-    if _counts_cells([point for line in lines for point in line]):
-        return "count"
-    values = [[value for value, _ in line] for line in lines]
-    steps = [pair for line in values for pair in itertools.pairwise(line)]
-    comes_back = any(a != line[0] == b for line in values for a, b in itertools.pairwise(line))
-    with contextlib.suppress(TypeError):
-        if len({b - a for a, b in steps}) == 1:  # It counts the moves.
-            return "history"
-    return "history" if comes_back else "unknown"
-
-
-def _counts_cells(points: list[tuple[Any, Counter[Any]]]) -> bool:
-    """Whether a number, or each in a list, rises or falls with the count of one kind of cell."""
-    if not all(_is_number(value) for value, _ in points) or len({v for v, _ in points}) < 3:
-        return False
-    rows = [value if type(value) is tuple else (value,) for value, _ in points]
-    kinds = {kind for _, counts in points for kind in counts}
-    return all(
-        any(
-            len({n + sign * counts[kind] for n, (_, counts) in zip(column, points, strict=True)})
-            == 1
-            for kind in kinds
-            for sign in (1, -1)
-        )
-        for column in zip(*rows, strict=False)
-    )
+def _follows_the_board(trial: Trial, name: str) -> bool:
+    """Whether a field that was not excused is surely wrong, and not history that went unnamed."""
+    if not lacks_load(trial.game):  # A right to castle, say, can only be guessed from the board.
+        return is_numeric(state_fields(trial.game).get(name))
+    state: Any = array_state(trial.game)
+    is_derived = name in state.caches or isinstance(getattr(state, name, None), Groups)
+    return is_derived or source_of(trial.subject, name) == "board"

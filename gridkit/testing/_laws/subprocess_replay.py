@@ -32,8 +32,9 @@ def same_in_another_process(
     expected, left = [], _MOVES * effort
     for subject, game in games:
         moves = written(game.history[:_MOVES_A_GAME])
-        if game.board.rows * game.board.cols > 200 and cases and subject is not games[0][0]:
-            continue  # A large puzzle may take long to generate.
+        is_large = game.board.rows * game.board.cols > 200 and subject is not games[0][0]
+        if cases and (is_large or subject.deals_slowly):  # A puzzle may take long to generate.
+            continue
         try:
             with as_python():
                 here = subprocess_script.transcript(subject.create(game.seed), moves)

@@ -1,20 +1,18 @@
 """The law that a game's key covers all that its future depends on.
 
 A *transposition* is a position that two orders of moves both reach. Exploring meets few by itself,
-so the law also makes them, by reordering a game's last moves.
+so the law also makes them, by reordering a game's last moves, and by setting up its board anew.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
-from gridkit._engine.internal import altered, frame_of
-from gridkit._values.random import Random
+from gridkit._engine.internal import altered, frame_of, is_seeded
 from gridkit.testing._trials.comparing import difference, standing
 from gridkit.testing._trials.indistinguishable_games import after, drew
+from gridkit.testing._trials.reordering import lacks_load, reorderings, set_up_again
 from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, random_moves, written
-from gridkit.testing._trials.whole_states import differing_fields, spelt
+from gridkit.testing._trials.whole_states import array_state, differing_fields, spelt
 
-_REORDERINGS = 6
 _LONGEST_FUTURE = 300
 
 
@@ -27,37 +25,17 @@ def equal_keys_have_one_future(trial: Trial) -> None:
     for other in trial.within(reorderings(game, trial.random())):
         if other.key() == key:
             _require_one_future(trial, other)
-
-
-def reorderings(game: AnyGame, random: Random) -> Iterator[AnyGame]:
-    """Games with the same last few moves in other orders. They may end on another board."""
-    history = game.history
-    for _ in range(_REORDERINGS if len(history) > 1 else 0):
-        count = min(len(history), random.choice((2, 3, 3, 4, 5, 8)))
-        other, moves, movers = game.copy(), list(history[-count:]), list[Any]()
-        for _ in moves:
-            other.undo()
-            movers.insert(0, other.player)
-        # Each player keeps their own moves. Half the time, only the first and last change places.
-        hands = {p: [m for m, by in zip(moves, movers, strict=True) if by == p] for p in movers}
-        for hand in hands.values():
-            if random.below(2):
-                random.shuffle(hand)
-            else:
-                hand[0], hand[-1] = hand[-1], hand[0]
-        while (move := _first_legal(other, hands.get(other.player, []))) is not None:
-            hands[other.player].remove(move)
-            other.play(move)
-        if len(other.history) == len(history) and other.history != history:
-            yield other
-
-
-def _first_legal(game: AnyGame, moves: list[Any]) -> Any:
-    return next((move for move in moves if move in game.legal_moves()), None)
+    state = array_state(game)
+    if state is not None and state.caches and not (game.is_over or lacks_load(game)):
+        twin = set_up_again(game, game.seed)
+        if twin is not None and twin.key() == key:
+            _require_one_future(trial, twin)
 
 
 def _require_one_future(trial: Trial, other: AnyGame) -> None:
     story = f"the moves {written(other.history)} from seed {other.seed} give the same key"
+    if not is_seeded(other):
+        story = "a game that is set up on this board has the same key"
     if hidden := differing_fields(trial.game, other):
         story += f", which leaves out a difference in {spelt(hidden)}"
     one, other = trial.game.copy(), altered(other, drawn=frame_of(trial.game).drawn)

@@ -81,6 +81,8 @@ def forks(trial: Trial, width: int = 8) -> Iterator[Fork]:
     game, random, players = trial.game, trial.random(), list(trial.game.players)
     if trial.is_start:
         seeds = [game.seed, *trial.within(random.below(1000) for _ in range(width - 1))]
+        if trial.subject.deals_slowly:
+            seeds = list(dict.fromkeys([game.seed, *trial.subject.memory.dealt]))[:width]
         games = [game, *trial.within(map(trial.subject.create, seeds[1:]))]
         yield Fork(games, [f"seed {seed}" for seed in seeds], players)
     for move in trial.moves(1):

@@ -60,10 +60,14 @@ class Memory:
         self.games: dict[Hashable, Game[Any, Any]] = {}
         """The first game that had each key."""
         self.notations = Clashes()
+        self.dealt: dict[int, Rules[Any, Any]] = {}
+        """What `deal` has made of each seed."""
+        self.deal_cost: int | None = None
+        """The steps that a deal takes, roughly, once one has been counted."""
         self.companions: dict[Hashable, dict[int, Any]] = {}
         """For each claim, the games that are played beside those explored."""
-        self.field_natures: dict[str, Any] = {}
-        """Whether each field of the state has been found to depend on history."""
+        self.field_sources: dict[str, Any] = {}
+        """What each field of the state has been found to depend on."""
         self._facts: RulesFacts | None = None
         self._shapes: dict[Any, _Shape] = {}
         self._numbers: dict[Hashable, int] = {}

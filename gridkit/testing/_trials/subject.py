@@ -1,18 +1,23 @@
 """A game with one set of options: how to start it, and code to paste that does the same."""
 
 import contextlib
+import copy
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import attrs
 
 from gridkit._engine.game import Game
+from gridkit._engine.internal import restore
 from gridkit._registry.registry import AnyRules, GameInfo, Registry, default_registry, game_info
 from gridkit._rules.options import json_option
 from gridkit._rules.rules import Rules
 from gridkit._values.errors import PluginError
+from gridkit.testing._coverage.work_meter import BUDGET
 from gridkit.testing._trials.claims import Claims
 from gridkit.testing._trials.memory import Memory
+
+_SLOW_DEAL = BUDGET // 200
 
 
 @attrs.frozen(eq=False)
@@ -44,10 +49,33 @@ class Subject:
             return self.info.configure(**self.options)
         return self.info.rules_class(**self.info.presets.get(self.preset or "", {}))
 
-    def create(self, seed: int) -> Game[Any, Any]:
+    @property
+    def deals(self) -> bool:
+        return self.origin is None and self.info.rules_class.deal is not Rules.deal
+
+    @property
+    def deals_slowly(self) -> bool:
+        return (self.memory.deal_cost or 0) > _SLOW_DEAL
+
+    def seed_for(self, seed: int) -> int:
+        """This seed, or one that has been dealt if dealing is slow and has had its share."""
+        known, cost = list(self.memory.dealt), self.memory.deal_cost or 0
+        is_enough = cost * len(known) >= (BUDGET // 4 if self.is_plain else _SLOW_DEAL)
+        return known[seed % len(known)] if self.deals_slowly and known and is_enough else seed
+
+    def create(self, seed: int, *, deals_anew: bool = False) -> Game[Any, Any]:
+        """A game at its start. A seed is dealt only once, as that may generate a whole puzzle."""
         if self.origin is not None:
             return self.origin.copy()
-        return Game(self.rules(), seed=seed, name=self.info.name, clock=float)
+        if (dealt := self.memory.dealt.get(seed)) is not None and not deals_anew:
+            return restore(
+                copy.copy(dealt), self.info.name, seed, None, lambda game: None,
+                id=None, assisted=False, elapsed=0.0, paused=False, clock=float,
+            )  # fmt: skip
+        game = Game(self.rules(), seed=seed, name=self.info.name, clock=float)
+        if self.deals:
+            self.memory.dealt.setdefault(seed, game.rules)
+        return game
 
     def moves_in(self, game: Game[Any, Any]) -> tuple[Any, ...]:
         """The moves that lead from `create` to a game."""
