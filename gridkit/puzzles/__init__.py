@@ -10,7 +10,6 @@ from gridkit.puzzles._connectivity import Area, Connected, OneLoop
 from gridkit.puzzles._constrained import ConstrainedRules, count_solutions, grade, solve
 from gridkit.puzzles._constraints import AllDifferent, Constraint, Count, Given
 from gridkit.puzzles._formula import Formula
-from gridkit.puzzles._generating import fill
 from gridkit.puzzles._genre import Genre
 from gridkit.puzzles._moves import Cell, Move
 from gridkit.puzzles._problem import Problem
@@ -24,5 +23,5 @@ __all__ = [
     "AllDifferent", "Area", "Border", "Cell", "Clues", "Connected", "ConstrainedRules",
     "Constraint", "Count", "Digits", "Form", "Formula", "Genre", "Given", "Grade", "Lines", "Link",
     "Move", "OneLoop", "Problem", "Runs", "Scan", "Shading", "Sum", "Table", "count_solutions",
-    "fill", "generate_many", "grade", "solve",
+    "generate_many", "grade", "solve",
 ]  # fmt: skip

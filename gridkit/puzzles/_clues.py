@@ -9,6 +9,7 @@ from gridkit._rules.look import Side
 from gridkit._values.board import Board, Pair
 from gridkit._values.position import Position, as_position
 from gridkit._values.random import Random
+from gridkit.puzzles._connectivity import Connected
 from gridkit.puzzles._unknowns import Border, Link
 
 Cells = tuple[Position, ...]
@@ -66,6 +67,17 @@ class Clues:
         name = next(name for name, clues in fields.items() if clue in clues)
         return self.replace(**{name: {at: text for at, text in fields[name].items() if at != clue}})
 
+    def handed_over(self, cell: Pair, random: Random) -> "Clues":
+        """A copy in which a cell has joined a region beside it, unless that would split its own."""
+        [own] = [cells for cells in self.regions if cell in cells]
+        rest = [at for at in own if at != cell]
+        beside = [at for at in self.neighbors(cell) if at not in own]
+        if not beside or not Connected("", rest).allows([1] * len(rest)):
+            return self
+        near = random.choice(beside)
+        others = [cells + (cell,) * (near in cells) for cells in self.regions if cells != own]
+        return self.replace(regions=[rest, *others])
+
     # The grid
 
     @property
@@ -122,19 +134,20 @@ class Clues:
     def grow(
         self, seeds: Mapping[Any, Hashable], random: Random, cells: Iterable[Pair] | None = None
     ) -> list[list[Position]]:
-        """Random regions that spread from seeds over the grid, or over `cells`.
+        """Random regions that spread from seeds over the grid, or over `cells`, at unequal paces.
 
         `seeds` gives some cells a name, and those with one name are in one region.
         """
         owners = {as_position(at): name for at, name in seeds.items()}
         free = set(self.positions if cells is None else cells).difference(owners)
-        growing = list(owners)
+        growing, pace = list(owners), {name: random.choice([1, 1, 2, 8]) for name in owners.values()}
         while growing:
             at = growing[index := random.below(len(growing))]
             if room := [near for near in self.neighbors(at) if near in free]:
-                owners[near := random.choice(room)] = owners[at]
-                free.remove(near)
-                growing.append(near)
+                if random.below(8) < pace[owners[at]]:
+                    owners[near := random.choice(room)] = owners[at]
+                    free.remove(near)
+                    growing.append(near)
             else:
                 growing.pop(index)
         regions: dict[Hashable, list[Position]] = {}

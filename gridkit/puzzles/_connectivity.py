@@ -5,12 +5,12 @@ needs them: each answer that falls into pieces gets a cut, a clause that rules o
 """
 
 import functools
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from gridkit._values.board import Board, Pair
 from gridkit._values.random import Random
-from gridkit.puzzles._constraints import Constraint, Count, Values
+from gridkit.puzzles._constraints import Constraint, Count, Rejudge, Values
 from gridkit.puzzles._formula import TRUE, Formula
 from gridkit.puzzles._unknowns import Border, Edge, Solution, Unknown
 
@@ -49,10 +49,19 @@ def _neighbors(cells: tuple[Pair, ...]) -> list[list[int]]:
     return [[index[near] for near in four if near in index] for four in around]
 
 
+@functools.lru_cache(maxsize=16)
+def _bits(cells: tuple[Pair, ...]) -> tuple[list[int], int]:
+    """A bit for each cell, with a gap after each row; and the bits from one row to the next."""
+    top, left = (min((cell[axis] for cell in cells), default=0) for axis in (0, 1))
+    stride = max((col for _, col in cells), default=0) - left + 2
+    return [1 << (row - top) * stride + col - left for row, col in cells], stride
+
+
 class Connected(_OnCells):
     """The cells that have `value` form one group, joined side to side, or there are none.
 
     With `roots`, they form any number of groups, and each group has exactly one of those cells.
+    `depth` is how many steps of a deduction it counts for, as a cut can be hard to see.
     """
 
     def __init__(
@@ -62,10 +71,11 @@ class Connected(_OnCells):
         *,
         value: int = 1,
         roots: Iterable[Pair] | None = None,
+        depth: int = 1,
         at: Any = None,
     ) -> None:
         super().__init__(says, unknowns, at=at)
-        self._value = value
+        self._value, self._depth = value, depth
         self._roots = None if roots is None else set(map(self.unknowns.index, roots))
 
     def _groups(self, values: Values, blanks: bool) -> Iterator[list[int]]:
@@ -84,12 +94,38 @@ class Connected(_OnCells):
         return crowded + [group for group in groups if roots.isdisjoint(group)]
 
     def allows(self, values: Values) -> bool:
-        if self._roots is not None:
-            return not self._faults(values)
-        if not (count := values.count(self._value)):
-            return True
-        group = self._group(values.index(self._value), values, blanks=True)
-        return [values[cell] for cell in group].count(self._value) == count
+        return self._rejudge(values)({})
+
+    def _rejudge(self, values: Values) -> Rejudge:
+        """Flood the grid, with a bit for each cell."""
+        (bits, stride), value = _bits(self.unknowns), self._value
+        sure = sum([bit for bit, each in zip(bits, values, strict=True) if each == value])
+        blank = sum([bit for bit, each in zip(bits, values, strict=True) if each is None])
+        roots = [bits[root] for root in self._roots or ()]
+
+        def flooded(wet: int, room: int, goal: int) -> int:
+            while goal & ~wet:
+                wider = (wet | wet << 1 | wet >> 1 | wet << stride | wet >> stride) & room
+                if wider == wet:
+                    break
+                wet = wider
+            return wet
+
+        def allows(added: Mapping[int, int]) -> bool:
+            cells, room = sure, sure | blank
+            for index, each in added.items():
+                if each == value:
+                    cells |= bits[index]
+                else:
+                    room &= ~bits[index]
+            if self._roots is None:
+                return not cells & ~flooded(cells & -cells, room, cells)
+            every = sum(roots)
+            if cells & ~flooded(every & room, room, cells):
+                return False
+            return not any(flooded(root & cells, cells, cells) & every & ~root for root in roots)
+
+        return allows
 
     def _cuts(self, formula: Formula, values: Sequence[int]) -> None:
         has = [formula.literal(unknown, self._value) for unknown in self.unknowns]
@@ -205,6 +241,29 @@ class OneLoop(Constraint):
                 degrees = {[values[e] for e in self._meeting[p]].count(1) for p in points}
                 return len(piece) == values.count(1) and degrees == {2}
         return None in values
+
+    def _rejudge(self, values: Values) -> Rejudge:
+        """Only a line that joins the two ends of a path can break the rule."""
+        ends, usual, blanks = self._ends, super()._rejudge(values), values.count(None)
+        far: dict[int, int] = {}  # From each end of a path to its other end.
+
+        def join(edges: Iterable[int], far: dict[int, int]) -> bool:
+            for edge in edges:
+                one, other = ends[edge]
+                start, end = far.get(one, one), far.get(other, other)
+                if start == other:
+                    return False
+                far[start], far[end] = end, start
+            return True
+
+        if not join([edge for edge, value in enumerate(values) if value], far):
+            return usual
+
+        def allows(added: Mapping[int, int]) -> bool:
+            lines = [edge for edge, value in added.items() if value]
+            return (len(added) < blanks and join(lines, far.copy())) or usual(added)
+
+        return allows
 
     def _cuts(self, formula: Formula, values: Sequence[int]) -> None:
         lines = [formula.literal(edge, 1) for edge in self.unknowns]

@@ -7,7 +7,7 @@ the value `v` is possible.
 
 import abc
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from gridkit._values.random import Random
@@ -17,6 +17,9 @@ from gridkit.puzzles._unknowns import Solution, Unknown, is_cell
 Values: TypeAlias = Sequence[int | None]
 Narrower: TypeAlias = Callable[[tuple[int, ...]], Sequence[int] | None]
 """From each unknown's candidates to those that a constraint leaves; `None` if it is broken."""
+
+Rejudge: TypeAlias = Callable[[Mapping[int, int]], bool]
+"""Whether a constraint still allows some values, with those at a few indexes filled in."""
 
 _MOST_TO_NARROW = 16  # Unknowns. Narrowing by the judge alone takes time in their square.
 
@@ -58,6 +61,8 @@ class Constraint(abc.ABC):
 
     # The vocabulary overrides the rest, for speed and for better hints.
 
+    _depth = 1  # The steps of a deduction that it counts for, if it has no narrower.
+
     @property
     def _is_lazy(self) -> bool:
         """Whether the solver's answers must be put to the judge."""
@@ -87,6 +92,10 @@ class Constraint(abc.ABC):
                     if not self.allows([*values[:index], value, *values[index + 1 :]]):
                         left[index] ^= 1 << value
         return left if all(left) else None
+
+    def _rejudge(self, values: Values) -> Rejudge:
+        """The judge for many small additions to `values`, which it allows."""
+        return lambda added: self.allows([added.get(i, v) for i, v in enumerate(values)])
 
     def _culprits(self, values: Values) -> Iterable[Unknown]:
         """The entries to flag when the judge refuses them."""

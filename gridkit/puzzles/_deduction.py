@@ -26,6 +26,7 @@ _Effect = tuple[int, frozenset[int], int]
 """The candidates removed, the constraints that this wakes, and all the bits that those read."""
 _NO_EFFECT: _Effect = 0, frozenset(), 0
 _BREAKS: _Effect = BROKEN, frozenset(), 0
+_COST_OF_JUDGING = 10  # In units of work.
 _MOST_REMEMBERED_BITS = 2_000_000  # For each constraint.
 
 
@@ -39,9 +40,12 @@ class Network:
         self.field = (1 << width) - 1
         self.offsets = {unknown: width * index for index, unknown in enumerate(self.unknowns)}
         self.start = self._packed(problem._domains.items())
+        self.digits = self._packed((u, 1) for u in problem._asked if problem._is_digit(u))
         self.scopes: list[int] = []
         self.removers: list[Callable[[int], int]] = []
         self.wide: list[int] = []  # The constraints that only judge.
+        self._indexes: dict[int, dict[int, int]] = {}  # For each of those, by offset.
+        self._values = {1 << value: value for value in range(width)}
         self.work = 0
         """How many times a constraint has been consulted."""
         for number, constraint in enumerate(self.constraints):
@@ -85,8 +89,8 @@ class Network:
         narrow = constraint._narrower(tuple([domains[u] for u in constraint.unknowns]))
         if narrow is None:
             self.wide.append(number)
-            values = {1 << value: value for value in range(self.width)}.get
-            allows = constraint.allows
+            self._indexes[number] = {offset: index for index, offset in enumerate(offsets)}
+            values, allows = self._values.get, constraint.allows
             return lambda bits: (
                 0 if allows([values(bits >> o & field) for o in offsets]) else BROKEN
             )
@@ -105,6 +109,24 @@ class Network:
 
     def removed_by(self, number: int, state: int) -> int:
         return self.removers[number](state & self.scopes[number])
+
+    def judge(self, number: int, state: int) -> Callable[[int], bool]:
+        """Whether a wide constraint allows each of many states that follow from this one."""
+        constraint, field, width = self.constraints[number], self.field, self.width
+        value, indexes = self._values.get, self._indexes[number]
+        allows = constraint._rejudge([value(state >> offset & field) for offset in indexes])
+        state &= self.scopes[number]
+
+        def judge(later: int) -> bool:
+            gone, added = state & ~later, {}
+            while gone:
+                offset = (gone.bit_length() - 1) // width * width
+                if (settled := value(later >> offset & field)) is not None:
+                    added[indexes[offset]] = settled
+                gone &= (1 << offset) - 1
+            return allows(added)
+
+        return judge
 
     def woken_by(self, removed: int) -> tuple[frozenset[int], int]:
         """The constraints on the unknowns that lost these candidates, and the bits they read."""
@@ -194,6 +216,8 @@ class Deducer:
         self.wide = sorted(set(network.wide).difference(without))
         self.state = network.start if state is None else state
         self._lowest = ((1 << network.width * len(network.unknowns)) - 1) // network.field
+        zeros = self.truth & self._lowest & network.start & ~network.digits
+        self._unshaded = zeros << 1  # Shading and lines that the solution lacks.
         # For each candidate that survived: the depth, the bits read, and what they were.
         self._survivors: dict[int, tuple[int, int, int]] = {}
         self._settle(self.active)
@@ -221,6 +245,11 @@ class Deducer:
         fields = {bit - bit % self.network.width for bit in members(extra)}
         return state & sum([self.network.field << offset for offset in fields])
 
+    @property
+    def moves_in_doubt(self) -> int:
+        """The doubts that keep a player from winning. To know where nothing goes is not needed."""
+        return self.doubts & ~self._unshaded
+
     def solution(self) -> dict[Unknown, int] | None:
         """The values, if every unknown is settled and they meet the constraints."""
         network = self.network
@@ -231,48 +260,63 @@ class Deducer:
         is_met = not any(network.removed_by(number, self.state) for number in network.wide)
         return settled if self.state and len(settled) == len(values) and is_met else None
 
-    def refuted(self, depth: int, *, widely: bool) -> Iterator[int]:
+    def refuted(self, depth: int, wide: int | None = None) -> Iterator[int]:
         """The candidates that a deduction of this depth rules out, as the state stands at each.
 
-        The wide constraints are slow to ask, and are left out unless `widely` is set.
+        It ends with a narrow constraint that breaks, or else with the given wide one.
         """
-        network, survivors = self.network, self._survivors
-        wide = self.wide if widely else ()
-        harmless = 0  # What follows from a supposition that runs out of consequences is no worse.
+        network, survivors, width = self.network, self._survivors, self.network.width
+        state, untried, judge = -1, 0, None
         for bit in members(self.doubts):
-            state = self.state
+            if state != self.state:
+                state, untried, judge = self.state, self.doubts, None
+            if not untried >> bit & 1:
+                continue
+            due, near = network._woken[bit // width]
+            if wide is not None:
+                waves = depth - network.constraints[wide]._depth
+                after = network.follow(network.supposing(state, bit), due, self.active, waves)[0]
+                judge = judge or network.judge(wide, state)
+                network.work += _COST_OF_JUDGING
+                if not after or not judge(after):
+                    yield bit
+                continue
+            if (last := survivors.get(bit)) and last[0] >= depth and state & last[1] == last[2]:
+                continue
             supposed = network.supposing(state, bit)
-            if supposed == state or not (state & ~harmless) >> bit & 1:
-                continue
-            if not wide and (last := survivors.get(bit)):
-                if last[0] >= depth and state & last[1] == last[2]:
-                    continue
-            due, near = network._woken[bit // network.width]
             after, before, read = network.follow(supposed, due, self.active, depth)
-            network.work += 20 * len(wide)
-            if not after or any(network.removed_by(number, before) for number in wide):
+            if not after:
                 yield bit
-                harmless = 0
                 continue
-            survivors[bit] = depth, read | near, state & (read | near)
-            if after == before and network.width == 2:
+            read |= near
+            survivors[bit] = survived = ANY_DEPTH if after == before else depth, read, state & read
+            if after == before and width == 2:  # What follows from it leads nowhere either.
                 gone = state ^ after
-                harmless |= (gone & self._lowest) << 1 | gone >> 1 & self._lowest
+                implied = (gone & self._lowest) << 1 | gone >> 1 & self._lowest
+                survivors.update(dict.fromkeys(members(implied & untried), survived))
+
+    def ways(self, depth: int) -> list[int | None]:
+        """The arguments to `refuted` that together find every deduction of this depth."""
+        wide = [n for n in self.wide if self.network.constraints[n]._depth <= depth]
+        return [None, *wide] if depth > 1 else [*wide]
 
     def remove(self, bit: int) -> None:
         self.state ^= 1 << bit
         self._settle(self.network._woken[bit // self.network.width][0])
 
-    def run(self, depth: int, *, widely: bool = True) -> bool:
-        """Make every deduction of at most this depth. Returns whether no doubt is left."""
-        ways = [(each, False) for each in sorted({min(2, depth), depth}) if each > 1]
-        if self.wide:
-            ways.insert(len(ways[:1]), (1, True))
-            ways += [(depth, True)] * (widely and depth > 1)
-        way = 0
-        while way < len(ways) and self.doubts:  # The cheapest first.
+    def run(self, depth: int, *, thoroughly: bool = True) -> bool:
+        """Make every deduction of at most this depth. Returns whether no doubt is left.
+
+        Unless `thoroughly` is set, a wide constraint takes part only on its own, to save time.
+        """
+        wide = [number for number in self.ways(depth) if number is not None]
+        ways: list[tuple[int, int | None]] = [(2, None)] * (depth > 1)
+        ways += [(self.network.constraints[number]._depth, number) for number in wide]
+        ways += [(depth, way) for way in self.ways(depth) if thoroughly or way is None]
+        ways, index = list(dict.fromkeys(ways)), 0
+        while index < len(ways) and self.doubts:  # The cheapest first.
             before = self.state
-            for bit in self.refuted(ways[way][0], widely=ways[way][1]):
+            for bit in self.refuted(*ways[index]):
                 self.remove(bit)
-            way = way + 1 if self.state == before else 0
+            index = index + 1 if self.state == before else 0
         return not self.doubts

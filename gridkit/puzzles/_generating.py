@@ -5,8 +5,10 @@ not. Deductions are sound, so such a puzzle has one solution. The solver only fi
 `Solver.first`, so nothing here depends on which solution it happens to find, or on a clock.
 """
 
+import functools
 import itertools
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from operator import or_
 from typing import Any, NamedTuple, Protocol
 
 from gridkit._values.errors import BudgetError, PluginError
@@ -18,13 +20,15 @@ from gridkit.puzzles._formula import members
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._solver import Solver
 from gridkit.puzzles._solving import DIFFICULTIES
-from gridkit.puzzles._unknowns import Solution, Unknown, Unknowns
+from gridkit.puzzles._unknowns import Solution, Unknown
 
 BUDGET = 200_000_000
 """The work allowed for one puzzle. A unit is about that of consulting one constraint."""
 _MOST_DRAFTS = 20_000
 _COST_OF_A_CONSTRAINT = 100  # To build it, in units of work.
-_PATIENCE = 40  # Changes that bring no gain, before a draft is given up.
+_PATIENCE = 6  # Changes with no gain that a new draft gets. One that took long gets as long again.
+_BATCHES = 8  # The first clues are added this share of them at a time.
+_FAR, _NEAR = 3, 8  # A draft is far from solved, or near it, with one candidate in so many left.
 _PRUNING = 40_000  # The work spent on dropping clues that later ones made needless.
 
 
@@ -36,14 +40,13 @@ class Source(Protocol):
     @property
     def size(self) -> int: ...
     @property
-    def density(self) -> float: ...
-    @property
     def depths(self) -> tuple[int, int, int]: ...
     @property
     def is_sparse(self) -> bool: ...
     def unknowns(self, clues: Clues) -> Any: ...
     def constraints(self, clues: Clues) -> Iterable[Constraint]: ...
     def blank(self, random: Random) -> Clues: ...
+    def wish(self, blank: Clues, unknown: Any, random: Random) -> Sequence[int]: ...
     def derive(self, blank: Clues, solution: Mapping[Any, int], random: Random) -> Clues | None: ...
     def without(self, clues: Clues, clue: Any) -> Clues: ...
     def mend(
@@ -55,29 +58,18 @@ def problem_of(genre: Source, clues: Clues) -> Problem:
     return Problem(genre.unknowns(clues), genre.constraints(clues), depths=genre.depths)
 
 
-def fill(
-    unknowns: Unknowns, constraints: Iterable[Constraint], random: Random, *, density: float = 0.5
-) -> dict[Any, int] | None:
-    """Random values that meet the constraints; `None` if there are none.
-
-    The unknowns take their turns in a random order. For shading and lines, `density` is the chance
-    that each is drawn if the constraints let it be.
-    """
-    problem = Problem(unknowns, constraints)
-    with Solver(problem._domains, problem._constraints) as solver:
-        return solver.first(_wishes(problem, density, random))
-
-
-def _wishes(problem: Problem, density: float, random: Random) -> dict[Unknown, list[int]]:
-    order, wishes = list(problem._asked), {}
-    random.shuffle(order)
+def wishes(
+    genre: Source, blank: Clues, problem: Problem, random: Random
+) -> dict[Unknown, Sequence[int]]:
+    """The unknowns in a random order, each with its values in the order to try them."""
     proposed = {u: v for each in problem._constraints for u, v in each._proposal(random).items()}
-    for unknown in order:
-        if problem._is_digit(unknown):
-            random.shuffle(wishes.setdefault(unknown, members(problem._domains[unknown])))
-        else:
-            wishes[unknown] = [proposed.get(unknown, int(random.below(1000) < 1000 * density))]
-    return wishes
+    wished: dict[Unknown, Sequence[int]] = {}
+    for unknown in random.sample(list(problem._asked), len(problem._asked)):
+        first = [proposed[unknown]] if unknown in proposed else genre.wish(blank, unknown, random)
+        rest = [value for value in members(problem._domains[unknown]) if value not in first]
+        random.shuffle(rest)
+        wished[unknown] = [*first, *rest]
+    return wished
 
 
 class _Draft(NamedTuple):
@@ -88,6 +80,16 @@ class _Draft(NamedTuple):
     network: Network
     doubts: int
     is_too_easy: bool
+    """Whether deductions of the grade below get just as far."""
+
+    @property
+    def faults(self) -> tuple[bool, int]:
+        return self.is_too_easy, self.doubts.bit_count()
+
+    def has_doubts_about(self, share: int) -> bool:
+        """Whether more than one in `share` of the wrong candidates are left."""
+        wrong = self.network.start.bit_count() - len(self.solution)
+        return share * self.doubts.bit_count() > wrong
 
 
 class Generator:
@@ -104,8 +106,9 @@ class Generator:
             self._spend(problem)
             with Solver(problem._domains, problem._constraints) as solver:
                 draft = self._mended(blank, problem, solver)
-            if draft is not None and self.genre.is_sparse:
-                draft = self._draft(self._pruned(draft), draft.solution, strictly=True)
+            if draft is not None and not draft.doubts and self.genre.is_sparse:
+                clues = self._pruned(draft)
+                draft = self._draft(clues, draft.solution, self.depth, self.depth_below)
             if draft is not None and not draft.doubts:
                 if not draft.is_too_easy:
                     return draft.clues
@@ -127,8 +130,7 @@ class Generator:
                 f" budget: {cause}, or other `depths` for the genre"
             )
 
-    def _draft(self, clues: Clues, solution: Solution, *, strictly: bool) -> _Draft:
-        """`strictly` also finds out whether the grade below would do."""
+    def _draft(self, clues: Clues, solution: Solution, depth: int, below: int = 0) -> _Draft:
         self._spend(problem := problem_of(self.genre, clues))
         solution = {unknown: solution.get(unknown, 0) for unknown in problem._domains}
         for each in problem._constraints:
@@ -137,33 +139,50 @@ class Generator:
                     f"{self.genre.name} made clues that their own solution breaks: {each.says}"
                 )
         deducer = Deducer(network := Network(problem), solution)
-        is_too_easy = bool(strictly and self.depth_below) and deducer.run(self.depth_below)
-        deducer.run(self.depth)
+        before = None
+        if below:
+            deducer.run(below)
+            before = deducer.moves_in_doubt
+        deducer.run(depth)
+        is_too_easy = deducer.moves_in_doubt == before
+        if not deducer.moves_in_doubt:  # It is won. Any deduction may show that this is the only way.
+            deducer.run(self.genre.depths[-1])
         self.work += network.work
         return _Draft(clues, solution, network, deducer.doubts, is_too_easy)
 
     def _mended(self, blank: Clues, problem: Problem, solver: Solver) -> _Draft | None:
-        """A draft that deductions solve. While they do not, it is changed where they stop, and a
-        change is kept unless it leaves more in doubt."""
+        """A draft is changed where deductions stop, or anywhere if it is solved too easily. A
+        change is kept unless it adds faults."""
         genre, random = self.genre, self.random
-        if (solution := solver.first(_wishes(problem, genre.density, random))) is None:
+        solution = solver.first(wishes(genre, blank, problem, random))
+        seed = random.below(2**64)  # The same each time, so that like solutions get like clues.
+        if solution is None or (clues := genre.derive(blank, solution, Random(seed))) is None:
             return None
-        seed, strictly = random.below(2**64), not genre.is_sparse
-        if (clues := genre.derive(blank, solution, Random(seed))) is None:
-            return None
-        draft, stalled = self._draft(clues, solution, strictly=strictly), 0
-        while draft.doubts and stalled < _PATIENCE:
-            unknown, solution = random.choice(draft.network.owners(draft.doubts)), draft.solution
-            stalled += 1
-            if (clues := genre.mend(draft.clues, solution, unknown, random)) is None:
-                solution = solver.first(self._changed(problem, solution, unknown))
-                assert solution is not None
-                clues = genre.derive(blank, solution, Random(seed))
+
+        def changed(draft: _Draft) -> tuple[Clues | None, Solution]:
+            unknown = random.choice(draft.network.owners(draft.doubts) or list(problem._asked))
+            if (clues := genre.mend(draft.clues, draft.solution, unknown, random)) is not None:
+                return clues, draft.solution
+            other = solver.first(self._changed(problem, draft.solution, unknown)) or draft.solution
+            return genre.derive(blank, other, Random(seed)), other
+
+        # Dropping clues makes a sparse puzzle harder, so it cannot be too easy yet.
+        thorough = self.depth, 0 if genre.is_sparse else self.depth_below
+        draft, depths = self._draft(clues, solution, *thorough), thorough
+        if draft.has_doubts_about(_FAR):  # Deep deductions would take long, and find little.
+            draft = self._draft(clues, solution, *(depths := (genre.depths[0], 0)))
+        tries = last_gain = 0
+        while tries < _PATIENCE * (not draft.is_too_easy) + 2 * last_gain:
+            if depths != thorough and not draft.has_doubts_about(_NEAR):
+                draft = self._draft(draft.clues, draft.solution, *(depths := thorough))
+            if not any(draft.faults):
+                break
+            (clues, solution), tries = changed(draft), tries + 1
             if clues is not None and clues != draft.clues:
-                other = self._draft(clues, solution, strictly=strictly)
-                gain = draft.doubts.bit_count() - other.doubts.bit_count()
-                draft, stalled = other if gain >= 0 else draft, 0 if gain > 0 else stalled
-        return None if draft.doubts else draft
+                other = self._draft(clues, solution, *depths)
+                if other.faults <= draft.faults:
+                    draft, last_gain = other, tries if other.faults < draft.faults else last_gain
+        return draft if depths == thorough else None
 
     def _changed(
         self, problem: Problem, solution: Solution, at: Unknown
@@ -190,12 +209,16 @@ class Generator:
         before = network.work
         deducer = Deducer(network, draft.solution, without=itertools.chain(*spare.values()))
         added: list[tuple[Any, int]] = []  # Each with the state that it was added to.
-        while order and not deducer.run(self.depth, widely=False):
-            doubts = deducer.doubts
-            useful = (c for c in order if any(network.scopes[n] & doubts for n in spare[c]))
-            order.remove(clue := next(useful, order[0]))
-            added.append((clue, deducer.state))
-            deducer.add(spare[clue])
+        scopes = {c: functools.reduce(or_, [network.scopes[n] for n in spare[c]]) for c in spare}
+        at_first = deducer.doubts.bit_count()
+        while order and not deducer.run(self.depth, thoroughly=False):
+            state, doubts = deducer.state, deducer.doubts
+            useful = [c for c in order if scopes[c] & doubts] or order
+            # While nearly all is in doubt, one clue will not be enough.
+            for clue in useful[: 1 + len(useful) * doubts.bit_count() // (_BATCHES * at_first)]:
+                order.remove(clue)
+                added.append((clue, state))
+                deducer.add(spare[clue])
         order += list(self._needless(draft, added, spare, order))
         self.work += network.work - before
         for clue in order:
@@ -217,6 +240,6 @@ class Generator:
                 return
             without = out + constraints[clue]
             deducer = Deducer(network, draft.solution, state=state, without=without)
-            if deducer.run(self.depth, widely=False):
+            if deducer.run(self.depth, thoroughly=False):
                 out = without
                 yield clue

@@ -53,8 +53,6 @@ class Genre(ConstrainedRules[Cell, Move]):
     """The kinds of clue that it has. By default, numbers in cells."""
     depths: ClassVar[tuple[int, int, int]] = (1, 2, 5)
     """How deep a deduction may be in an easy, a medium and a generated hard puzzle."""
-    density: ClassVar[float] = 0.5
-    """The chance that the generator shades a cell, where the constraints let it."""
     is_sparse: ClassVar[bool] = True
     """Whether the generator drops the clues that are not needed."""
 
@@ -86,6 +84,10 @@ class Genre(ConstrainedRules[Cell, Move]):
     def blank(self, random: Random) -> Clues:
         """The grid that the generator fills. By default it has no clues; add any walls here."""
         return Clues(self.size, self.size)
+
+    def wish(self, blank: Clues, unknown: Any, random: Random) -> Sequence[int]:
+        """The values for the generator to try first for an unknown. It tries the rest at random."""
+        return ()
 
     def without(self, clues: Clues, clue: Any) -> Clues:
         """The clues with one dropped, so that only the constraints `at` it are gone."""

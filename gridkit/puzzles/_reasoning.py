@@ -107,16 +107,18 @@ class Reasoner:
     def _supposition(self) -> list[Deduction]:
         """The shortest refutation among those of the least depth; `[]` if there is none."""
         deducer = Deducer(self.network, self.solution, state=self.state)
-        for depth in range(1 if deducer.wide else 2, DEEPEST + 1):
-            bits = itertools.islice(deducer.refuted(depth, widely=True), _MOST_COMPARED)
-            if found := [self._refutation(bit) for bit in bits]:
-                return [min(found, key=lambda each: self._cost([each]))]
+        for depth in range(1, DEEPEST + 1):
+            for wide in deducer.ways(depth):
+                bits = itertools.islice(deducer.refuted(depth, wide), _MOST_COMPARED)
+                if found := [self._refutation(bit, wide) for bit in bits]:
+                    return [min(found, key=lambda each: self._cost([each]))]
         return []
 
-    def _refutation(self, bit: int) -> Deduction:
+    def _refutation(self, bit: int, wide: int | None) -> Deduction:
         network, inferences = self.network, list[Inference]()
         state, due = network.supposing(self.state, bit), network.woken_by(1 << bit)[0]
-        while not (broken := _broken(network, state, due) or _broken(network, state, network.wide)):
+        also = [] if wide is None else [wide]
+        while not (broken := _broken(network, state, due) or _broken(network, state, also)):
             inferences += (wave := _wave(network, state, due))
             removed = sum(each.removed for each in wave)
             state, due = state ^ removed, network.woken_by(removed)[0]

@@ -73,16 +73,17 @@ class Solver:
     def literals(self, values: Solution) -> list[int]:
         return list(itertools.starmap(self.formula.literal, values.items()))
 
-    def prefer(self, values: Solution) -> None:
-        """Try these values first. It changes which solution is found, and never whether one is."""
-        self._sat.set_phases(self.literals(values))
-
     def solve(self, assumed: Sequence[int] = ()) -> dict[Unknown, int] | None:
         """A solution in which the assumed literals are true; `None` if there is none."""
+        model = self._model(assumed)
+        return None if model is None else self._decoded(model)
+
+    def _model(self, assumed: Sequence[int]) -> list[int] | None:
+        """Each variable or its negation, by its number."""
         while self._is_satisfiable(assumed):
-            solution = self._decoded(self._sat.get_model())
-            if not self._cut(solution, assumed):
-                return solution
+            model = [0, *self._sat.get_model()]
+            if not self._cut(model, assumed):
+                return model
             self._left -= _COST_OF_A_CUT
         return None
 
@@ -93,20 +94,22 @@ class Solver:
             raise BudgetError(f"the solver had no answer within its budget of {self._budget:,}")
         return answer
 
-    def _decoded(self, model: list[int]) -> dict[Unknown, int]:
-        true = set(model)
-        return {
-            unknown: (1 if literals[1] in true else 0)
+    def _values(self, model: list[int], unknowns: Iterable[Unknown]) -> list[int]:
+        return [
+            (1 if model[abs(literals[1])] == literals[1] else 0)
             if len(literals) == 2
-            else [literal in true for literal in literals].index(True)
-            for unknown, literals in self.formula._literals.items()
-        }
+            else [model[abs(literal)] == literal for literal in literals].index(True)
+            for literals in map(self.formula._literals.__getitem__, unknowns)
+        ]
 
-    def _cut(self, solution: Solution, assumed: Sequence[int]) -> bool:
+    def _decoded(self, model: list[int]) -> dict[Unknown, int]:
+        return dict(zip(self._domains, self._values(model, self._domains), strict=True))
+
+    def _cut(self, model: list[int], assumed: Sequence[int]) -> bool:
         """Put an answer to the judges of the lazy constraints, and rule it out if one refuses."""
         is_refused = False
         for constraint, switch in self._lazy:
-            values = [solution[unknown] for unknown in constraint.unknowns]
+            values = self._values(model, constraint.unknowns)
             if (switch is None or switch in assumed) and not constraint.allows(values):
                 constraint._cuts(self.formula, values)
                 if not self.formula._clauses:
@@ -130,17 +133,17 @@ class Solver:
 
         The result follows from yes-or-no answers alone, so it is the same with any solver.
         """
-        self.prefer({unknown: values[0] for unknown, values in wishes.items()})
-        if (solution := self.solve()) is None:
+        self._sat.set_phases([self.formula.literal(u, values[0]) for u, values in wishes.items()])
+        if (model := self._model(())) is None:
             return None
         assumed: list[int] = []
         for unknown, values in wishes.items():
-            for value in [*values, *members(self._domains[unknown])]:
-                assumed.append(self.formula.literal(unknown, value))
-                if solution[unknown] == value:
+            for value in itertools.chain(values, self.formula.values(unknown)):
+                assumed.append(literal := self.formula.literal(unknown, value))
+                if model[abs(literal)] == literal:
                     break
-                if (better := self.solve(assumed)) is not None:
-                    solution = better
+                if (better := self._model(assumed)) is not None:
+                    model = better
                     break
                 assumed.pop()
-        return solution
+        return self._decoded(model)

@@ -95,6 +95,12 @@ def grade_of(problem: Problem) -> Grade:
     if len(found := solutions(problem)) != 1:
         raise GridkitError(f"the puzzle has {'several solutions' if found else 'no solution'}")
     deducer = Deducer(network_of(problem), found[0])
-    depth = next((each for each in range(1, DEEPEST + 1) if deducer.run(each)), None)
+    depth: int | None
+    for depth in range(1, DEEPEST + 1):
+        deducer.run(depth)
+        if not deducer.moves_in_doubt:
+            break
+    else:
+        depth = None
     easier = [limit for limit in problem._depths[:2] if limit < (depth or ANY_DEPTH)]
     return Grade(DIFFICULTIES[len(easier)], depth)

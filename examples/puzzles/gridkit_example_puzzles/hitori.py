@@ -5,17 +5,7 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from gridkit import Position, Random, hookimpl, option
-from gridkit.puzzles import (
-    AllDifferent,
-    Clues,
-    Connected,
-    Constraint,
-    Count,
-    Digits,
-    Genre,
-    Shading,
-    fill,
-)
+from gridkit.puzzles import Clues, Connected, Constraint, Count, Genre, Shading
 
 
 @attrs.frozen
@@ -25,10 +15,9 @@ class Hitori(Genre):
     Shaded cells must not share a side. The unshaded cells must all be joined, side to side.
     """
 
-    size: int = option(8, low=5, high=17)
+    size: int = option(8, low=5, high=15)
 
     depths = (2, 3, 6)
-    density = 1
     is_sparse = False
 
     def unknowns(self, clues: Clues) -> Shading:
@@ -44,30 +33,39 @@ class Hitori(Genre):
                     yield Count(f"{name} may show only one {number}", cells, at_most=1, value=0)
         for pair in (*clues.blocks(1, 2), *clues.blocks(2, 1)):
             yield Count("shaded cells must not share a side", pair, at_most=1)
-        yield Connected("the unshaded cells must stay joined", clues.positions, value=0)
+        for at in clues.positions if min(clues.rows, clues.cols) > 1 else ():  # The plainest cuts.
+            yield Count(f"{at.notation} must not be shut in", clues.neighbors(at), at_least=1, value=0)
+        yield Connected("the unshaded cells must stay joined", clues.positions, value=0, depth=4)
+
+    def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
+        """Shade all that can be. If one more cell could be, that would be a second solution."""
+        return [1]
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
         """A Latin square, in which each shaded cell then repeats a number that it can see."""
-        lines = [AllDifferent(name, line) for name, line in blank.lines().items()]
-        square = fill(Digits(blank.positions, range(1, self.size + 1)), lines, random) or {}
-        shaded = [at for at in blank.positions if solution[at]]
-        repeats = {at: square[random.choice(seen(blank, solution, at))] for at in shaded}
+        rows, cols, digits = (random.sample(range(self.size), self.size) for _ in range(3))
+        square = {at: digits[rows[at.row] - cols[at.col]] + 1 for at in blank.positions}
+        clues, shaded = blank.replace(cells=square), [at for at in blank.positions if solution[at]]
+        repeats = {at: self.repeat(clues, solution, at, random) for at in shaded}
         return blank.replace(cells=square | repeats)
 
     def mend(
         self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
     ) -> Clues:
         """A shaded cell at or beside the doubt repeats another number."""
-        near = [at for at in (unknown, *clues.neighbors(unknown)) if solution[at]]
-        at = random.choice(near or [at for at in clues.positions if solution[at]])
-        repeated = clues.cells[random.choice(seen(clues, solution, at))]
-        return clues.replace(cells={**clues.cells, at: repeated})
+        if not (near := [at for at in (unknown, *clues.neighbors(unknown)) if solution[at]]):
+            return clues
+        at = random.choice(near)
+        return clues.replace(cells={**clues.cells, at: self.repeat(clues, solution, at, random)})
 
-
-def seen(clues: Clues, solution: Mapping[Position, int], cell: Position) -> list[Position]:
-    """The unshaded cells in a cell's row and column."""
-    cross = clues.line("left", cell.row) + clues.line("top", cell.col)
-    return [at for at in cross if not solution[at]]
+    def repeat(
+        self, clues: Clues, solution: Mapping[Position, int], cell: Position, random: Random
+    ) -> str:
+        """A number that `cell` sees. One in both its row and its column gives more away."""
+        cross = clues.line("left", cell.row) + clues.line("top", cell.col)
+        seen = [clues.cells[at] for at in cross if not solution[at]]
+        once = [number for number in seen if seen.count(number) == 1]
+        return random.choice(once if once and self.difficulty != "easy" and random.below(3) else seen)
 
 
 @hookimpl

@@ -29,7 +29,7 @@ class Kakuro(Genre):
     size: int = option(8, low=5, high=14)
 
     form = Form(cells="0|[0-9]{0,2},[0-9]{0,2}")
-    depths = (1, 2, 4)
+    depths = (1, 3, 5)
     is_sparse = False
 
     def unknowns(self, clues: Clues) -> Digits:
@@ -65,6 +65,11 @@ class Kakuro(Genre):
             if any(len(run) > 4 and at in run for run in before) and min(map(len, after)) > 1:
                 white = fewer
         return grid.replace(cells=dict.fromkeys(white, WHITE))
+
+    def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
+        """Patches of low digits and of high ones, as their sums can be made in few ways."""
+        is_low = (unknown.row // 3 + unknown.col // 3) % 2
+        return [random.choice([1, 1, 2, 3] if is_low else [9, 9, 8, 7]) for _ in range(3)]
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
         sums: dict[Position, list[str]] = {}

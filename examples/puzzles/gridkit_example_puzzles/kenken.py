@@ -1,7 +1,7 @@
 """KenKen: a Latin square, and a table for each cage. Its text has the clues, and then the cages."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
@@ -16,6 +16,12 @@ def results(digits: tuple[int, ...]) -> dict[str, float]:
     *rest, top = digits
     product = math.prod(rest)
     return {"+": top + sum(rest), "*": top * product, "-": top - sum(rest), "/": top / product}
+
+
+def clue_for(cells: Sequence[Position], solution: Mapping[Position, int], random: Random) -> str:
+    made = results(tuple(sorted(solution[at] for at in cells)))
+    sign = random.choice([s for s in ("+*-/" if len(cells) == 2 else "+*") if made[s] % 1 == 0])
+    return f"{made[sign]:.0f}{sign * (len(cells) > 1)}"
 
 
 def cage(cells: tuple[Position, ...], at: Position, clue: str) -> Table:
@@ -64,21 +70,28 @@ class KenKen(Genre):
         return None
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
-        cages, texts = [], {}
-        free = dict.fromkeys(random.sample(blank.positions, len(blank.positions)))
+        cages, free = [], dict.fromkeys(random.sample(blank.positions, len(blank.positions)))
         while free:
             cells, size = [free.popitem()[0]], random.choice([2, 2, 2, 3, 3, 4])
             while room := [n for at in cells for n in blank.neighbors(at) if n in free]:
-                cells.append(random.choice(room))
-                del free[cells[-1]]
+                del free[near := random.choice(room)]
+                cells.append(near)
                 if len(cells) == size:
                     break
-            made = results(tuple(sorted(solution[at] for at in cells)))
-            signs = random.sample("+*-/" if len(cells) == 2 else "+*", 2)
-            sign = next(sign for sign in signs if made[sign] % 1 == 0)
-            texts[min(cells)] = f"{made[sign]:.0f}{sign * (len(cells) > 1)}"
             cages.append(cells)
+        texts = {min(cells): clue_for(cells, solution, random) for cells in cages}
         return blank.replace(cells=texts, regions=cages)
+
+    def mend(
+        self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
+    ) -> Clues:
+        """The cell in doubt joins another cage, and both cages get new clues."""
+        moved = clues.handed_over(unknown, random)
+        texts = {
+            c[0]: clues.cells[c[0]] if c in clues.regions else clue_for(c, solution, random)
+            for c in moved.regions
+        }
+        return moved.replace(cells=texts) if max(map(len, moved.regions)) <= 4 else clues
 
     def clue_look(self, position: Position, cell: Cell) -> Look:
         return Look(name=f"cage {cell.clue}" if cell.clue else "")

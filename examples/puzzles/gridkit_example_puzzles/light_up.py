@@ -46,6 +46,10 @@ class LightUp(Genre):
         walls = [cells[index] for each in half for index in (each, ~each)]
         return Clues(self.size, self.size, dict.fromkeys(walls, "x"))
 
+    def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
+        """Bulbs keep to the walls where they can, as only there does a clue pin them down."""
+        return [] if any(at in blank.cells for at in blank.neighbors(unknown)) else [0]
+
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
         bulbs = {at: sum(solution.get(n, 0) for n in blank.neighbors(at)) for at in blank.cells}
         return blank.replace(cells=bulbs)

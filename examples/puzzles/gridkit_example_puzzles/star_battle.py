@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import attrs
 
 from gridkit import Layout, Look, Position, Random, hookimpl, option
-from gridkit.puzzles import Clues, Connected, Constraint, Count, Form, Genre, Shading
+from gridkit.puzzles import Clues, Constraint, Count, Form, Genre, Shading
 
 STAR = Look(disc=0xE8A200, shape="star")
 
@@ -57,15 +57,14 @@ class StarBattle(Genre):
     def mend(
         self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
     ) -> Clues:
-        """The cell in doubt joins a region beside it, if its own stays in one piece."""
-        [own] = [cells for cells in clues.regions if unknown in cells]
-        rest = [at for at in own if at != unknown]
-        beside = [at for at in clues.neighbors(unknown) if at not in own]
-        if solution[unknown] or not beside or not Connected("", rest).allows([1] * len(rest)):
-            return clues
-        near = random.choice(beside)
-        others = [r + (unknown,) * (near in r) for r in clues.regions if r != own]
-        return clues.replace(regions=[rest, *others])
+        """The cell in doubt, or else one beside it, joins another region."""
+        sizes = {at: len(cells) for cells in clues.regions for at in cells}
+        least = 2 * clues.numbers[0]
+        for at in [unknown, *sorted(clues.neighbors(unknown), key=sizes.__getitem__)]:
+            if not solution[at] and sizes[at] > least:
+                if (changed := clues.handed_over(at, random)) != clues:
+                    return changed
+        return clues
 
     def layout(self, clues: Clues) -> Layout:
         usual, each = super().layout(clues), f"exactly {clues.numbers[0]}"
