@@ -153,6 +153,8 @@ def outcome_reached(rules: Rules[Any, Any], start: Start[Any], usual: Usual) -> 
     if is_large or rules.has_secrets or isinstance(rules, SimultaneousRules):
         return None
     first, draw = usual(), None
+    if first.board.positions() != start.board.positions():
+        return None
     # A mover who wins by leaving the others no move has not won yet, if it is still their turn.
     others = [player for player in rules.players if player != start.player]
     is_blocked = not all(_has_moves(rules, start, other) for other in others)

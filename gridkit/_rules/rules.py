@@ -174,18 +174,21 @@ class Rules(abc.ABC, Generic[CellT, MoveT]):
     def start_from(self, board: Board[CellT], random: Random) -> Start[CellT]:
         """How a game begins on a given board. Override it if the state depends on the cells.
 
-        By default it is the usual start with the board swapped, which must be of the usual size.
-        Raise `OptionsError` for a board that will not do.
+        By default it is the usual start with the board swapped. A board of another size has no
+        layout, and is refused if the start has `fixed_size`. Raise `OptionsError` for a board that
+        will not do.
         """
         usual = self.start(random)
-        check_size(self, board, usual.board)
+        if usual.fixed_size:
+            check_size(self, board, usual.board)
+        is_usual_size = (board.rows, board.cols) == (usual.board.rows, usual.board.cols)
         return Start(
             board,
             state=usual.state,
             player=usual.player,
             score=usual.score,
             status=usual.status,
-            layout=usual.layout,
+            layout=usual.layout if is_usual_size else None,
         )
 
     def finishing_move(self, turn: Turn[CellT]) -> MoveT | None:

@@ -61,9 +61,10 @@ class Start(Generic[CellT]):
         outcome: For a position that is over before it begins.
         status: What players see beside the board, as labels with text or numbers.
         layout: The shape of the board, if it is more than a plain grid of squares.
+        fixed_size: Refuse a given board of another size, as in `Game(rules, board=...)`.
     """
 
-    __slots__ = ("board", "layout", "outcome", "player", "score", "state", "status")
+    __slots__ = ("board", "fixed_size", "layout", "outcome", "player", "score", "state", "status")
 
     def __init__(
         self,
@@ -75,6 +76,7 @@ class Start(Generic[CellT]):
         outcome: Outcome | None = None,
         status: Status | None = None,
         layout: "Layout | None" = None,
+        fixed_size: bool = False,
     ) -> None:
         self.board = board
         self.state = state
@@ -83,6 +85,7 @@ class Start(Generic[CellT]):
         self.outcome = outcome
         self.status = status
         self.layout = layout
+        self.fixed_size = fixed_size
 
 
 class Step(Generic[CellT]):

@@ -202,9 +202,6 @@ def test_a_reused_step_gives_a_true_diff_wherever_it_is_played():
         def start(self, random):
             return Start(shared)
 
-        def start_from(self, board, random):
-            return Start(board)
-
         def look(self, position, cell):
             return gridkit.Look(str(self.rows))
 
@@ -465,7 +462,7 @@ def test_secrets_that_cannot_be_dealt_again_cannot_be_imagined():
 
 def test_rules_can_be_tested_from_any_position():
     board = Board.from_rows([[1, 2]])
-    game = Game(Puppet(1, 2, first_score=4), board=board, player="b", name="other")
+    game = Game(Puppet(first_score=4), board=board, player="b", name="other")
     assert (game.board, game.player, game.score, game.turn.state) == (board, "b", 4, "first")
     assert (game.name, game.assisted, game.players) == ("other", True, ("a", "b"))
 

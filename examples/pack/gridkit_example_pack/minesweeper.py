@@ -91,8 +91,8 @@ class Minesweeper(Rules[Cell, Move]):
     def start_from(self, board: Board[Cell], random: Random) -> Start[Cell]:
         if opened := [at for at, cell in board.items() if cell not in (None, "F")]:
             raise OptionsError(f"{opened[0].notation} is open, but the first click lays the mines")
-        if self.mines >= board.rows * board.cols:
-            raise OptionsError(f"the board has no room for {self.mines} mines")
+        if (board.rows, board.cols) != (self.rows, self.cols):
+            raise OptionsError(f"the board must have {self.rows} rows and {self.cols} columns")
         flags = sum(cell == "F" for _, cell in board.items())
         field = Field(frozenset(), board.rows * board.cols - self.mines, flags)
         return Start(board, state=field, status=self._status(field), layout=LAYOUT)
