@@ -1,8 +1,8 @@
 """A variant's rules from the groups of cells that other programs list or outline."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any
 
 from gridkit import FormatError
 from gridkit_sudoku._geometry import Cells, geometry
@@ -28,14 +28,17 @@ def joined_groups(size: int, is_open: Callable[[tuple[int, int]], bool]) -> list
     return [sorted(group) for cell, group in enumerate(group_of) if cell == min(group)]
 
 
-def is_region_map(labels: Sequence[Hashable]) -> bool:
-    """Whether equal labels form a jigsaw's regions: connected, as large as rows, but not rows."""
-    size = math.isqrt(len(labels))
-    if size < 4 or size * size != len(labels) or labels[0] not in (labels[1], labels[size]):
-        return False
-    if set(Counter(labels).values()) != {size} or labels[::size] == labels[size - 1 :: size]:
-        return False
-    return len(joined_groups(size, lambda edge: labels[edge[0]] == labels[edge[1]])) == size
+def areas(labels: Sequence[Hashable]) -> list[list[int]]:
+    """The groups of neighbouring cells that have the same label."""
+    return joined_groups(math.isqrt(len(labels)), lambda edge: labels[edge[0]] == labels[edge[1]])
+
+
+def by_label(labels: Iterable[Hashable]) -> dict[Any, list[int]]:
+    """The cells that have each label."""
+    groups: dict[Any, list[int]] = {}
+    for cell, label in enumerate(labels):
+        groups.setdefault(label, []).append(cell)
+    return groups
 
 
 def with_units(

@@ -77,6 +77,12 @@ def to_id(puzzle: Puzzle) -> str:
         parts.append(_outline_text(puzzle.regions, size, "regions"))
     elif 1 in puzzle.box:
         raise OptionsError('a Solo id cannot hold a puzzle without boxes; use form="line"')
+    if size > 9 and puzzle.cages:
+        raise OptionsError('a Solo id cannot hold a killer larger than 9x9; use form="line"')
+    if any(len(cells) == 1 for _, cells in puzzle.cages):
+        raise OptionsError('a Solo id cannot hold a cage of one cell; use form="line"')
+    if size < 4 and puzzle.diagonals:
+        raise OptionsError('a Solo id cannot hold an X sudoku smaller than 4x4; use form="line"')
     if puzzle.cages:
         sums = {cells[0]: total for total, cells in puzzle.cages}
         parts.append(_outline_text([cells for _, cells in puzzle.cages], size, "cages"))

@@ -11,7 +11,9 @@ from typing import Any
 from gridkit import OptionsError
 from gridkit.files import replacing
 from gridkit_sudoku._files import solo
-from gridkit_sudoku._files.reading.symbols import nearly_solves, solves
+from gridkit_sudoku._files.reading.records import role_of
+from gridkit_sudoku._files.reading.soundness import nearly_solves, solves
+from gridkit_sudoku._files.shapes import with_units
 from gridkit_sudoku._geometry import checked_box
 from gridkit_sudoku._puzzle import SYMBOLS, Puzzle, checked_puzzle, geometry_of, variant_notes
 
@@ -72,12 +74,17 @@ def _with_notes(puzzles: Iterable[Puzzle]) -> Iterator[tuple[Puzzle, str]]:
     last = None
     for puzzle in puzzles:
         is_plain = (puzzle.box == checked_box(puzzle.size) or puzzle.regions) and puzzle.size > 5
-        if last is not None and (
-            puzzle.size != last.size or solves(puzzle, last) or nearly_solves(puzzle, last)
+        if _looks_like_labels(puzzle) or (
+            last is not None
+            and (puzzle.size != last.size or solves(puzzle, last) or nearly_solves(puzzle, last))
         ):
             is_plain = False
         yield puzzle, "" if is_plain else f" box={puzzle.box[0]}x{puzzle.box[1]}"
         last = puzzle
+
+
+def _looks_like_labels(puzzle: Puzzle) -> bool:
+    return bool(role_of(text := _symbols(puzzle)) or role_of(text.replace(".", "0")))
 
 
 def _symbols(puzzle: Puzzle) -> str:
@@ -137,8 +144,11 @@ def _one(puzzles: Iterable[Puzzle], form: str) -> Iterator[Puzzle]:
 
 
 def _sdk(puzzles: Iterable[Puzzle]) -> Iterator[str]:
-    for text in _nines(_one(puzzles, "sdk"), "sdk"):
-        yield from _split(text, 9)
+    for puzzle in _one(puzzles, "sdk"):
+        [text] = _nines([puzzle], "sdk")
+        # With no digit above 3, the rows could be 3x3 puzzles.
+        note = " box=3x3" * (0 < max(puzzle.cells) <= 3 or _looks_like_labels(puzzle))
+        yield from (row + note for row in _split(text, 9))
 
 
 def _sdm(puzzles: Iterable[Puzzle]) -> Iterator[str]:
@@ -171,6 +181,10 @@ def _ipuz(puzzles: Iterable[Puzzle]) -> Iterator[str]:
 
 def _as_ipuz(puzzle: Puzzle) -> dict[str, Any]:
     size, has_boxes = puzzle.size, 1 not in puzzle.box
+    if (same := with_units(puzzle.cells, puzzle.units, puzzle.cages)) != puzzle:
+        raise OptionsError(
+            f'ipuz cannot tell this puzzle from one with box={same.box}; use form="line"'
+        )
 
     def places(cells: Iterable[int]) -> list[list[int]]:
         return [[cell % size + 1, cell // size + 1] for cell in cells]

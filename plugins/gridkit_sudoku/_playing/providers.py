@@ -129,7 +129,7 @@ def _sample(request: Request) -> list[Puzzle]:
     """A uniform sample of the file's puzzles of the shape asked for. Only those are decoded."""
     # Imported here, to keep the reader out of start-up.
     from gridkit_sudoku._files.reading import scan
-    from gridkit_sudoku._files.reading.batches import Batch, from_grid
+    from gridkit_sudoku._files.reading.records import Batch, from_grids
     from gridkit_sudoku._files.reading.symbols import Decoder
 
     shape, below = (request.box, request.variant), Random(request.seed).below
@@ -144,7 +144,7 @@ def _sample(request: Request) -> list[Puzzle]:
         for item, slot in zip(items, map(below, count), strict=False):
             if slot < _SAMPLE:
                 sample[slot : slot + (len(sample) == _SAMPLE)] = [item]  # Insert, until it is full.
-    return [from_grid(item) if isinstance(item, str) else item for item in sample]
+    return [next(from_grids([item])) if isinstance(item, str) else item for item in sample]
 
 
 # Not entry points, so that a game does not wait for a look through everything that is installed.

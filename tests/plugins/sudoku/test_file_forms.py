@@ -28,17 +28,6 @@ TRIPLES = [(r, c, n) for r, row in enumerate(NUMBERS) for c, n in enumerate(row)
 PAIRS = list(zip(LINE, SOLVED, strict=True))
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("forms") / "puzzles"
-
-    def read(data, **options):
-        path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return list(sudoku.read(path, **options))
-
-    return read
-
-
 def table(rows=NUMBERS, between=",", blank="", header=None, labels=None, ends=("", "")):
     rows = [[cell or blank for cell in row] for row in rows]
     if labels:
@@ -58,8 +47,13 @@ def opensudoku(version, given, open_cell):
     return f'<opensudoku><game data="version: {version}&#10;{data}"/></opensudoku>'
 
 
+def mirrored(cells):
+    """KSudoku counts down the columns."""
+    return [cell % 9 * 9 + cell // 9 for cell in cells]
+
+
 def ksudoku(graph, cells=EASY.cells):
-    values = "".join("_bcdefghij"[digit] for digit in cells)
+    values = "".join("_bcdefghij"[digit] for digit in map(cells.__getitem__, mirrored(range(81))))
     return f"<ksudoku><game><puzzle>{graph}<values>{values}</values></puzzle></game></ksudoku>"
 
 

@@ -12,8 +12,8 @@ import gridkit_sudoku as sudoku
 from gridkit import FormatError, OptionsError
 from gridkit_sudoku import Puzzle
 from tests.plugins.sudoku.samples import EASY
-from tests.plugins.sudoku.test_file_forms import ipuz, ksudoku
-from tests.plugins.sudoku.test_files import LINE, NUMBERS, grid
+from tests.plugins.sudoku.test_file_forms import ipuz, ksudoku, mirrored
+from tests.plugins.sudoku.test_files import LINE, NUMBERS
 
 SOLO = shutil.which("sgt-solo", path=os.environ["PATH"] + os.pathsep + "/usr/games")
 needs_solo = pytest.mark.skipif(SOLO is None, reason="needs sgt-solo, from sgt-puzzles")
@@ -40,7 +40,16 @@ def test_variants_read_back(form, tmp_path):
 
 @pytest.mark.parametrize(
     "puzzle",
-    [EASY, X, JIGSAW, KILLER, MIXED, Puzzle([0] * 36, (3, 2)), Puzzle([12] * 144, (1, 12))],
+    [
+        EASY,
+        X,
+        JIGSAW,
+        KILLER,
+        MIXED,
+        Puzzle([0] * 36, cages=[(3, [0, 1])]),
+        Puzzle([0] * 36, (3, 2)),
+        Puzzle([12] * 144, (1, 12)),
+    ],
 )
 def test_ipuz_holds_one_puzzle_of_any_kind(puzzle, tmp_path):
     sudoku.write(puzzle, path := tmp_path / "a.ipuz")
@@ -59,7 +68,10 @@ def test_a_form_that_cannot_hold_a_variant_refuses_it(name, tmp_path):
 
 def test_a_solo_id_refuses_what_solo_cannot_play(tmp_path):
     scattered = Puzzle([0] * 16, regions="abcdbcdacdabdabc")
-    for puzzle in (KILLER, scattered, Puzzle([0] * 25)):
+    singles = Puzzle([0] * 16, cages=[(2, [0]), (3, [1]), *DOMINOES[1:]])
+    large = Puzzle([0] * 144, cages=[(13, (cell, cell + 1)) for cell in range(0, 144, 2)])
+    tiny = Puzzle([0] * 9, regions="aaabbbccc", diagonals=True)
+    for puzzle in (KILLER, scattered, Puzzle([0] * 25), singles, large, tiny):
         with pytest.raises(OptionsError, match="a Solo id"):
             sudoku.write(puzzle, tmp_path / "a", "solo")
 
@@ -95,7 +107,9 @@ def test_solo_opens_the_ids_that_gridkit_writes(tmp_path):
 
 
 def cliques(puzzle):
-    return "".join(f"<clique>{' '.join(map(str, unit))}</clique>" for unit in puzzle.units)
+    return "".join(
+        f"<clique>{' '.join(map(str, mirrored(unit)))}</clique>" for unit in puzzle.units
+    )
 
 
 def custom(inside, puzzle=EASY):
@@ -106,7 +120,7 @@ def record(**fields):
     return json.dumps({"grid": NUMBERS} | fields)
 
 
-CAGES = '<cage operator="4" value="7">0 1</cage><cage operator="4" value="9">8 17</cage>'
+CAGES = '<cage operator="4" value="7">0 9</cage><cage operator="4" value="9">72 73</cage>'
 NAMED = [{"sum": 7, "cells": ["r1c1", "r1c2"]}, {"value": "9", "cells": ["R1C9", "R2C9"]}]
 FORMS = [
     (f"{LINE} VARIANT=X", X),
@@ -148,8 +162,7 @@ REFUSALS = [
     (str(KILLER).replace("/", " /"), "looks like a variant's note, damaged"),
     (f"{LINE} variant=windoku", "no variant 'windoku'"),
     (f"{LINE}\nregions={LABELS}", "must stand on their puzzle's line"),
-    (grid() + grid(rows=[LABELS[i : i + 9] for i in range(0, 81, 9)]), "regions of the jigsaw"),
-    (f"puzzle,cages\n{LINE},7=A1+A2", "line 1 names a column of cages"),
+    (f"puzzle,cages\n{LINE},7=A1+A2", 'line 2: a killer needs "cages"'),
     (f'<a><puzzle>{LINE}</puzzle><cage sum="7"/></a>', "<cage> is a variant's rule"),
     ("3x3#123456", "a Solo seed"),
     ("3x3:zzzb", "80 cells, not 81"),

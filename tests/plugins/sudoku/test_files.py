@@ -84,22 +84,12 @@ FORMS = {
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
 
 
-@pytest.fixture(scope="module")
-def read(tmp_path_factory):
-    path = tmp_path_factory.mktemp("files") / "puzzles"
-
-    def read(data, **options):
-        path.write_bytes(data.encode() if isinstance(data, str) else data)
-        return list(sudoku.read(path, **options))
-
-    return read
-
-
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
 def test_every_form_reads_in_every_encoding_and_line_end(text, read):
     assert sudoku.parse(text) == gridkit.create("sudoku", puzzle=text).rules.puzzle == EASY
     for encoding, end in itertools.product(ENCODINGS, ("\n", "\r\n", "\r")):
-        assert read(text.replace("\n", end).encode(encoding)) == [EASY]
+        if encoding[-2:] not in ("le", "be") or text[0].isascii():  # Else it needs its mark.
+            assert read(text.replace("\n", end).encode(encoding)) == [EASY]
 
 
 def test_many_puzzles_come_in_order(read):
@@ -148,6 +138,10 @@ def test_a_file_keeps_its_alphabet_when_a_puzzle_shows_only_part_of_it(read):
         read("\n".join("".join(".0123456789ABCDEF"[d] for d in p.cells) for p in puzzles))
         == puzzles
     )
+
+
+def test_a_solution_between_ordinary_lines_is_passed_over(read):
+    assert read(f"{LINE}\n{SOLVED}\n{OTHER}\n") == [EASY, HARD]
 
 
 def test_a_blank_row_is_not_a_rule():
@@ -264,7 +258,9 @@ def test_fuzzed_files_raise_nothing_but_format_error(read, text, data):
     assert puzzles == [Puzzle(puzzle.cells, puzzle.box) for puzzle in puzzles] != []
 
 
-@pytest.mark.parametrize("form", ["line", "grid", "opensudoku"])
+@pytest.mark.parametrize(
+    "form", ["line", pytest.param("grid", marks=pytest.mark.slow), "opensudoku"]
+)
 def test_reading_streams_in_constant_memory(form, tmp_path):
     peaks = []
     for count in (300, 1500) if form == "grid" else (2000, 5000):
@@ -291,13 +287,6 @@ def puzzles(draw):
 def test_str_is_one_line_that_parses_back(puzzle):
     assert "\n" not in str(puzzle)
     assert sudoku.parse(str(puzzle)) == puzzle
-
-
-@given(st.lists(puzzles(), min_size=1, max_size=3), st.sampled_from(["line", "grid"]))
-def test_what_is_written_reads_back(tmp_path_factory, several, form):
-    path = tmp_path_factory.getbasetemp() / "written"
-    sudoku.write(several, path, form)
-    assert list(sudoku.read(path)) == several
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.ss", "a.opensudoku"])

@@ -1,25 +1,33 @@
 """Reading puzzles from text and files, whose form is recognised by content.
 
-Each level has a table of small recognisers, one for each form:
+There are three stages, and each hands its output to the next as it goes:
 
-    containers    by the first bytes: compression, archives, NumPy arrays, and what is not read
-    documents     by the first characters: JSON, XML, Solo's saves, or else plain text
-    xml_form      by element: OpenSudoku, KSudoku, tables
-    text_form     by the lines ahead: triples, a cell a line, spaces as blanks, or else rows
-    programs      by line: Solo, HoDoKu, SumoCue, JSudoku
+    unpacking    bytes to text: compression, archives and the encoding
+    documents    text to records, which hold cells and rules as they are written
+    assembly     records to puzzles: digits are decoded, rules joined on, and solutions left out
+
+A new layout is a function that makes records, listed in `text.LAYOUTS`, `programs`,
+`xml_records` or `documents`.
 """
 
 import io
+import itertools
 import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.batches import Batch, unbatched
+from gridkit_sudoku._files.reading import assembly, unpacking
+from gridkit_sudoku._files.reading.documents import read_document
+from gridkit_sudoku._files.reading.npy import read_npy
+from gridkit_sudoku._files.reading.records import Batch, unbatched
+from gridkit_sudoku._files.reading.soundness import solves
 from gridkit_sudoku._files.reading.symbols import Decoder
 from gridkit_sudoku._geometry import Box
 from gridkit_sudoku._notes import parse_variant
 from gridkit_sudoku._puzzle import Puzzle
+
+_NO_PUZZLE = "found no puzzle; expected one a line, grids, CSV, JSON, or a sudoku program's file"
 
 
 def read(
@@ -61,12 +69,10 @@ def parse(
     decoder = Decoder(size, box, symbols)
     if symbols is None and (variant := parse_variant(text)):
         return decoder.checked(variant, 1)
-    # Here and below, to keep the readers out of the start-up of a game that reads nothing.
-    from gridkit_sudoku._files.reading.documents import read_document
-
-    file = io.StringIO(text.lstrip("\ufeff"), newline=None)
-    puzzles = unbatched(_at_least_one(read_document(file, decoder)))
-    first = next(puzzles)
+    file = unpacking.as_text(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))))
+    puzzles = unbatched(assembly.puzzles(read_document(file, decoder), decoder))
+    if (first := next(puzzles, None)) is None:
+        raise FormatError(_NO_PUZZLE)
     if next(puzzles, None) is not None:
         raise FormatError("the text holds more than one puzzle; read() takes a file of many")
     return first
@@ -74,20 +80,22 @@ def parse(
 
 def scan(path: Path, decoder: Decoder) -> Iterator[Puzzle | Batch]:
     """What `read` gives, but with runs of ordinary lines not yet decoded."""
-    from gridkit_sudoku._files.reading.containers import Unpacker
-
+    opening = None  # The first puzzle of the last file. An archive's next may hold its solutions.
     with path.open("rb", buffering=0) as file:
+        unpacker = unpacking.Unpacker(file)
         try:
-            yield from _at_least_one(Unpacker(file, decoder).puzzles())
+            for part in unpacker.parts():
+                if isinstance(part, io.BufferedReader):
+                    found = assembly.puzzles(read_npy(part, decoder), decoder)
+                else:
+                    found = assembly.puzzles(read_document(part, decoder), decoder)
+                first = next(found, None)
+                if isinstance(first, Puzzle) and not (opening and solves(first, opening)):
+                    opening = first
+                    for item in itertools.chain([first], found):
+                        unpacker.allow_more()
+                        yield item
+            if opening is None:
+                raise FormatError(_NO_PUZZLE)
         except FormatError as error:
-            raise FormatError(f"{path.name}: {error}") from None
-
-
-def _at_least_one(found: Iterator[Puzzle | Batch]) -> Iterator[Puzzle | Batch]:
-    first = next(found, None)
-    if first is None:
-        raise FormatError(
-            "found no puzzle; expected one a line, grids, CSV, JSON, or a sudoku program's file"
-        )
-    yield first
-    yield from found
+            raise FormatError(": ".join([path.name, *unpacker.names, str(error)])) from None

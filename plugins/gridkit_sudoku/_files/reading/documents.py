@@ -1,138 +1,153 @@
-"""Telling the form of a whole text by how it begins."""
+"""From text to records. The form of a whole text is told by how it begins."""
 
 import ast
-import io
+import contextlib
+import itertools
 import json
 import re
-from collections.abc import Callable, Iterator
-from typing import TextIO
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from gridkit import FormatError
 from gridkit_sudoku._files import solo
-from gridkit_sudoku._files.reading.batches import Batch
-from gridkit_sudoku._files.reading.json_form import read_json
+from gridkit_sudoku._files.reading.json_stream import Stream
+from gridkit_sudoku._files.reading.records import Records, ready
 from gridkit_sudoku._files.reading.symbols import Decoder, at_line
-from gridkit_sudoku._files.reading.text_form import read_text
-from gridkit_sudoku._files.reading.xml_form import read_xml
-from gridkit_sudoku._puzzle import Puzzle
+from gridkit_sudoku._files.reading.text import read_text
+from gridkit_sudoku._files.reading.values import read_values
+from gridkit_sudoku._files.reading.xml_records import read_xml
 
 _HEAD = 4096
 _MOST_WHOLE = 1 << 20  # Characters of a form that cannot be streamed.
 _SAVE = re.compile(r"^(GAME|CPARAMS|DESC)\s{0,4}:(\d{1,5}):(.*)", re.MULTILINE | re.IGNORECASE)
-_FENCE = re.compile(r"^ *(?:```|~~~).*$", re.MULTILINE)
-
-Found = Iterator[Puzzle | Batch]
+_NAMES = {"null": None, "nan": None, "NaN": None, "true": True, "false": False}
 
 
-def read_document(source: TextIO, decoder: Decoder, first_line: int = 1) -> Found:
-    head = source.read(_HEAD)
-    read = next(read for begins, read in _FORMS if begins(head))
-    return read(_Rewound(head, source), decoder, first_line)
+def read_document(text: Iterable[str], decoder: Decoder, line: int = 1) -> Records:
+    """The records of a text that comes in chunks, each of which ends where a line does."""
+    head = next(chunks := iter(text), "")
+    read = next(read for start, read in _FORMS if re.match(f"(?is){start}", head[:_HEAD]))
+    if isinstance(read, str):
+        raise FormatError(f"this is {read}")
+    return read(itertools.chain([head], chunks), decoder, line)
 
 
-class _Rewound(io.TextIOBase):
-    """A file with the start that was read put back, as a pipe cannot seek."""
-
-    def __init__(self, head: str, rest: TextIO) -> None:
-        self._head, self._rest = io.StringIO(head), rest
-
-    def read(self, size: int | None = -1, /) -> str:
-        return self._head.read(size) or self._rest.read(size or -1)
-
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        line = self._head.readline(size)
-        return line if line.endswith("\n") else line + self._rest.readline(size)
-
-
-def _whole(file: io.TextIOBase, what: str) -> str:
-    text = file.read(_HEAD) + file.read(_MOST_WHOLE)
-    if len(text) > _MOST_WHOLE:
+def _whole(chunks: Iterator[str], what: str = "") -> str:
+    """All the text, or a little more than the limit. If it says `what` it is, that is an error."""
+    text = ""
+    while len(text) <= _MOST_WHOLE and (chunk := next(chunks, "")):
+        text += chunk
+    if len(text) > _MOST_WHOLE and what:
         raise FormatError(f"{what} of more than 1 MB")
     return text
 
 
-def _solo_save(file: io.TextIOBase, decoder: Decoder, line: int) -> Found:
-    fields = {
-        key.upper(): text.strip().lower()
-        for key, length, text in _SAVE.findall(_whole(file, "a save"))
-        if len(text.strip()) == int(length)
-    }
+def _solo_save(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
+    found = _SAVE.findall(_whole(chunks, "a save"))
+    fields = {key.upper(): v.strip().lower() for key, n, v in found if len(v.strip()) == int(n)}
     if len(fields) < 3:
         raise FormatError("a save of Tatham's puzzles whose GAME, CPARAMS or DESC is damaged")
     if fields["GAME"] != "solo":
         raise FormatError(f"a save of Tatham's {fields['GAME'][:20].title()}, not of Solo")
     with at_line(line):
-        puzzle = solo.from_id(fields["CPARAMS"], fields["DESC"])
-    yield decoder.checked(puzzle, line)
+        return iter([ready(solo.from_id(fields["CPARAMS"], fields["DESC"]), line)])
 
 
-def _fenced(file: io.TextIOBase, decoder: Decoder, line: int) -> Found:
+def _fenced(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
     """Markdown whose blocks of code each have a form of their own."""
-    for part in _FENCE.split(_whole(file, "Markdown with JSON or XML in it")):
-        yield from read_document(io.StringIO(part), decoder, line)
+    for part in re.split(
+        "(?m)^ *(?:```|~~~).*$", _whole(chunks, "Markdown with JSON or XML in it")
+    ):
+        yield from read_document([part], decoder, line)
         line += part.count("\n")
 
 
-def _wrapped_ipuz(file: io.TextIOBase, decoder: Decoder, line: int) -> Found:
-    text = _whole(file, "an ipuz file").rstrip().removesuffix(";").removesuffix(")")
-    return read_json(io.StringIO(text.replace("ipuz(", "", 1)), decoder, line)
+def _wrapped_ipuz(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
+    text = _whole(chunks, "an ipuz file").rstrip().removesuffix(";").removesuffix(")")
+    return read_values(Stream([text.replace("ipuz(", "", 1)], line), decoder)
 
 
-def _python_dicts(file: io.TextIOBase, decoder: Decoder, line: int) -> Found:
-    """Dicts as Python prints or assigns them. Nothing is run."""
-    source = _whole(file, "a Python literal")
+def _bracketed(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
+    """JSON; or else Python's literals; or else rows in brackets, as NumPy or C has them."""
+    text = _whole(chunks)
+    chunks, is_json = itertools.chain([text], chunks), _is_json(text[:_HEAD])
+    with contextlib.suppress(FormatError):
+        if is_json and len(text) <= _MOST_WHOLE:
+            return read_values(list(Stream([text], line)), decoder)
     try:
-        nodes = [n for n in ast.parse(source).body if isinstance(n, ast.Expr | ast.Assign)]
-        texts = [(node.lineno, json.dumps(ast.literal_eval(node.value))) for node in nodes]
-    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
-        yield from read_text(io.StringIO(source), decoder, line)
-        return
-    for number, text in texts:
-        yield from read_json(io.StringIO(text), decoder, line + number - 1)
+        if len(text) <= _MOST_WHOLE and any(
+            found := [*read_values(_literals(text, line), decoder)]
+        ):
+            return iter(found)
+    except FormatError:
+        if is_json or re.search("[{]|cage|region", text):  # Read as rows, it would lose its rules.
+            raise
+    return (
+        read_values(Stream(chunks, line), decoder) if is_json else read_text(chunks, decoder, line)
+    )
 
 
 def _is_json(head: str) -> bool:
     """Whether it is JSON, perhaps damaged, rather than rows in brackets."""
-    if re.match(r'[\s\[]*\{\s*(["}]|$)', head):
+    if re.match(r'[\s\[]*\{\s*(["}]|$)|\s*\[.*":', head, re.DOTALL):
         return True
-    if re.match(r"\s*(\[[\d ]\]){4}", head):  # A bracket round each cell.
-        return False
-    if not re.match(r'\s*\[\s*([-\[\]{"\d]|null|NaN|$)', head):
-        return False
-    text = head.strip()
     try:
-        value, end = json.JSONDecoder().raw_decode(text)
+        value, end = json.JSONDecoder().raw_decode(text := head.strip())
     except json.JSONDecodeError as error:
-        return error.pos > len(text) - 5 or error.msg.startswith("Unterminated") or '":' in text
+        return error.pos > max(len(text) - 5, 0) or error.msg.startswith("Unterminated")
     except (RecursionError, ValueError):
         return True
-    is_row = 0 < len(value) <= 26 and all(len(str(cell)) <= 4 for cell in value)
+    is_row = not isinstance(value, list) or (
+        0 < len(value) <= 26 and max(map(len, map(str, value))) < 5
+    )
     return end == len(text) or (not is_row and text[end:].lstrip()[0] in "[{")
 
 
-def _refuse(what: str) -> Callable[[io.TextIOBase, Decoder, int], Found]:
-    def read(file: io.TextIOBase, decoder: Decoder, line: int) -> Found:
-        raise FormatError(f"this is {what}")
+class _AsLiteral(ast.NodeTransformer):
+    """Rewrites `np.array(x)` as `x`, `null` as `None`, and any key as a string. Nothing is run."""
 
-    return read
+    def visit_Call(self, node: ast.Call) -> Any:
+        return self.visit(node.args[0]) if len(node.args) == 1 else node
+
+    def visit_Name(self, node: ast.Name) -> Any:
+        return ast.Constant(_NAMES[node.id]) if node.id in _NAMES else node
+
+    def visit_Dict(self, node: ast.Dict) -> Any:
+        keys = [key and ast.Constant(ast.unparse(key).strip("'")) for key in node.keys]
+        if len({ast.dump(key) for key in keys if key}) < len(keys):
+            raise ValueError("a key comes twice")
+        return ast.Dict([*keys], list(map(self.visit, node.values)))
 
 
-def _begins(pattern: str) -> Callable[[str], object]:
-    return re.compile(pattern, re.IGNORECASE | re.DOTALL).match
+def _literals(source: str, line: int) -> Iterable[tuple[int, Any]]:
+    """The values in Python source, if it has nothing else. Variables are the keys of an object."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            body: list[Any] = ast.parse(source.strip(" ")).body
+        nodes = [node for node in body if not re.match(r"import |from |print\(", ast.unparse(node))]
+        values = [ast.literal_eval(_AsLiteral().visit(node.value)) for node in nodes]
+        names = [ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign)]
+        if len(set(names)) == len(values) and not re.search("state|unsolved", " ".join(names)):
+            values = [dict(zip(names, values, strict=True))]
+        texts = list(map(json.dumps, values))
+    except (SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError):
+        return []
+    if len(texts) > 1 and not all(re.search(r"[{]|.\[", text) for text in texts):  # A row a line.
+        return []
+    streams = (Stream([text], line + n.lineno - 1) for text, n in zip(texts, nodes, strict=False))
+    return itertools.chain.from_iterable(streams)
 
 
-_FORMS: tuple[
-    tuple[Callable[[str], object], Callable[[io.TextIOBase, Decoder, int], Found]], ...
-] = (
-    (_begins(r"(.*\n)? *SAVEFILE:\d+:Simon\sTatham"), _solo_save),
-    (_begins(r"\s*(<[?!][^>]*>\s*)*<svg"), _refuse("an SVG image, not a puzzle's text")),
-    (_begins(r"\s*<!doctype html"), _refuse("a web page; copy the puzzle into a text file")),
-    (_begins(r"\{\\rtf"), _refuse("a rich text document; save it as plain text")),
-    (_begins(r"\s*<(?!NA>)[?!A-Z]"), read_xml),
-    (_begins(r"\s*ipuz\("), _wrapped_ipuz),
-    (_is_json, read_json),
-    (_begins(r"(.*\n)? *(```|~~~)\w*\s*(\[\s*)?(\{\s*\"|<[?!A-Z])"), _fenced),
-    (_begins(r"(\s*#[^\n]*\n)*\s*(\w+ *= *)?[\s\[]*\{\s*['\"]"), _python_dicts),
-    (_begins(""), read_text),
+_FORMS: tuple[tuple[str, str | Callable[[Iterator[str], Decoder, int], Records]], ...] = (
+    (r"(.*\n)? *SAVEFILE:\d+:Simon\sTatham", _solo_save),
+    (r"\s*(<[?!][^>]*>\s*)*<svg", "an SVG image, not a puzzle's text"),
+    (r"\s*<!doctype html", "a web page; copy the puzzle into a text file"),
+    (r"\{\\rtf", "a rich text document; save it as plain text"),
+    (r"\s*<(?!NA>)[?!A-Z]", read_xml),
+    (r"\s*ipuz\(", _wrapped_ipuz),
+    (r"(.*\n)? *(```|~~~)\w*\s*(\[\s*)?(\{\s*\"|<[?!A-Z])", _fenced),
+    (r"(\s*(#|import |\w+ *= *\d)[^\n]*+)*+\s*(\w+ *= *)?[\w.]*[\[({]", _bracketed),
+    ("", read_text),
 )
-"""How each form begins, and its reader. The first that fits is taken."""
+"""How each form begins, and its reader, or what it is if it is not read. The first fit is taken."""

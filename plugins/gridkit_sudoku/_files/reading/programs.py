@@ -4,14 +4,13 @@ A recogniser takes a line, and returns its puzzle, or `None` if the line has ano
 line has its form but is damaged, it raises `FormatError` or `OptionsError`.
 """
 
+import contextlib
 import re
-from collections.abc import Callable
 from urllib.parse import unquote
 
-from gridkit import FormatError
+from gridkit import FormatError, OptionsError
 from gridkit_sudoku._files import solo
-from gridkit_sudoku._files.reading.symbols import at_line
-from gridkit_sudoku._files.shapes import with_units
+from gridkit_sudoku._files.shapes import by_label, with_units
 from gridkit_sudoku._puzzle import Puzzle
 
 _SOLO = re.compile(rf"""(?:^|[\s,;"'#])(?=\d\d?[xj])({solo.PARAMETERS})([:#])([^\s;"']+)""")
@@ -28,6 +27,8 @@ def _solo(text: str) -> Puzzle | None:
     side = int(high) * int(wide or 1)
     is_plain = re.fullmatch("[^a-wyz]*" if side <= 9 else "[^h-wyz]*", parts[0])
     if is_plain and not flags and len(parts[0]) in (side, side * side):
+        with contextlib.suppress(FormatError, OptionsError):
+            return solo.from_id(parameters, parts[0])
         return None  # A size before an ordinary line of cells.
     count = 1 + ("j" in flags or wide == "1") + 2 * ("k" in flags)
     has_more_rules = any(re.fullmatch("[a-z]*_[a-z_]{9,}", part) for part in parts[count:])
@@ -56,9 +57,7 @@ def _sumocue(text: str) -> Puzzle | None:
         return None
     if not re.fullmatch(r"(=\dJ\d)+", text[9:], re.IGNORECASE | re.ASCII):
         raise FormatError("a SumoCue line that is damaged or has cages; only its jigsaws are read")
-    labels = text[12::4]
-    regions = [[cell for cell, n in enumerate(labels) if n == label] for label in set(labels)]
-    return with_units(_nine(list(text[10::4]), "SumoCue").cells, regions)
+    return with_units(_nine(list(text[10::4]), "SumoCue").cells, by_label(text[12::4]).values())
 
 
 def _jsudoku(text: str) -> Puzzle | None:
@@ -67,9 +66,7 @@ def _jsudoku(text: str) -> Puzzle | None:
         return None
     if not re.fullmatch(r"\d{1,5}(:\d{1,5}){80}", match[2]):
         raise FormatError("a JSudoku killer must have 81 numbers between colons")
-    cages: dict[int, list[int]] = {}
-    for cell, code in enumerate(match[2].split(":")):
-        cages.setdefault(int(code), []).append(cell)
+    cages = by_label(map(int, match[2].split(":")))
     summed = [(code // 256, cells) for code, cells in cages.items() if code >= 256]
     return Puzzle([0] * 81, diagonals=bool(match[1]), cages=summed)
 
@@ -82,18 +79,9 @@ def _nine(digits: list[str], form: str) -> Puzzle:
     return Puzzle(map(int, digits))
 
 
-_RECOGNISERS: tuple[Callable[[str], Puzzle | None], ...] = (
-    _jsudoku,
-    _solo,
-    _hodoku,
-    _sumocue,
-    _tagged,
-)
-
-
-def recognised(text: str, line: int) -> Puzzle | None:
+def recognised(text: str) -> Puzzle | None:
     """The puzzle of a line in one of these forms."""
     if len(text) < 81 and not re.search("[:#%=]", text):  # Most lines need no more than this.
         return None
-    with at_line(line):
-        return next(filter(None, (recognise(text) for recognise in _RECOGNISERS)), None)
+    forms = (_jsudoku, _solo, _hodoku, _sumocue, _tagged)
+    return next(filter(None, (recognise(text) for recognise in forms)), None)

@@ -1,96 +1,128 @@
-"""Tables with a puzzle on each line and a column for each cell.
+"""Records: what a file says about a puzzle, as it is written there.
 
-Other columns may stand on either side: an id, a rating, or the solution. The header or the first
-line settles which columns are the cells, and the other lines must match it.
+A grid of cells need not hold givens. Its content shows whether it holds a variant's rules instead:
+
+    regions    1 1 1 2    cage labels    a a b b    sums    5 . 5 .    arrows    5 < 5 <
+               3 1 2 2                   c c c d            7 . . 5              7 < < 5
 """
 
+import dataclasses
+import itertools
 import math
-import re
-from collections.abc import Iterator, Sequence
+import operator
+import struct
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Literal, NamedTuple
 
-from gridkit import FormatError
-from gridkit_sudoku._files.reading.lines import Line
-from gridkit_sudoku._files.reading.soundness import ambiguity, is_proper
-from gridkit_sudoku._files.reading.symbols import ODD_BLANKS, Decoder, solves
-from gridkit_sudoku._geometry import MAX_SIZE
-from gridkit_sudoku._puzzle import Puzzle
+from gridkit_sudoku._files.reading.symbols import BLANKS
+from gridkit_sudoku._files.shapes import areas
+from gridkit_sudoku._geometry import Box
+from gridkit_sudoku._puzzle import Puzzle, trusted_puzzle
 
-_MOST_SPARE = 4  # Columns beside the cells that could pass for cells.
-_MOST_OTHER = 16  # Columns that are not cells.
+Source = Literal["line", "rows", "value"]
 
-_Layout = list[slice]  # The puzzle's columns, and the solution's if it has them.
-
-
-class Records:
-    def __init__(self, decoder: Decoder) -> None:
-        self._decoder = decoder
-        self._header: Sequence[str] = ()
-        self._first: Line | None = None
-        self._layout: _Layout = []
-
-    def restart(self, header: Sequence[str]) -> None:
-        """Begin a new table."""
-        self._header, self._first = header, None
-
-    def grids(self, line: Line) -> list[Sequence[str]]:
-        """The cells of the line's puzzle, and of its solution if it has one."""
-        if self._first is None or len(self._first.cells) != len(line.cells):
-            self._layout, self._first = self._find_layout(line), line
-        return [*(line.cells[columns] for columns in self._layout), *line.grids]
-
-    def _find_layout(self, line: Line) -> _Layout:
-        width = len(line.cells)
-        start = self._first_named_cell() if len(self._header) == width else None
-        if math.isqrt(width) ** 2 == width and not start and not line.grids:
-            return [slice(None)]
-        if self._first and abs(len(self._first.cells) - width) <= _MOST_SPARE:
-            raise FormatError(
-                f"line {line.number}: {width} fields, but line {self._first.number} has"
-                f" {len(self._first.cells)}"
-            )
-        layouts = list(_layouts(line.cells))
-        layouts = [layout for layout in layouts if layout[0].start == start] or layouts
-        if len(layouts) < 2:
-            return layouts[0] if layouts else [slice(None)]
-        readings = {p: layout for layout in layouts if (p := self._proper_puzzle(line, layout))}
-        if len(readings) == 1:
-            return readings.popitem()[1]
-        names = {p: f"the cells from column {at[0].start + 1}" for p, at in readings.items()}
-        if names:
-            raise ambiguity(line.number, names, "add a header, or remove the other columns")
-        count = layouts[0][0].stop - layouts[0][0].start
-        raise FormatError(
-            f"line {line.number}: {width} cells, and no {count} in a row are a puzzle with one"
-            " solution; if some are ids or ratings, add a header"
-        )
-
-    def _first_named_cell(self) -> int | None:
-        """Where names such as 0, c1, r1c1 or cell_0 begin."""
-        numbered = (re.fullmatch(r"\w*\d\w*", name) for name in self._header)
-        return next((index for index, match in enumerate(numbered) if match), None)
-
-    def _proper_puzzle(self, line: Line, layout: _Layout) -> Puzzle | None:
-        parts = [*(line.cells[columns] for columns in layout), *line.grids]
-        try:
-            grids = [self._decoder.decode(cells, [line.number]) for cells in parts]
-        except FormatError:
-            return None
-        *solutions, puzzle = sorted(grids, key=lambda grid: grid.cells.count(0))
-        if solutions:
-            return puzzle if all(solves(solution, puzzle) for solution in solutions) else None
-        return puzzle if is_proper(puzzle) else None
+ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
+DIGITS = bytes(byte - 48 if byte in b"123456789" else 0 for byte in range(256))
+NO_LABEL = frozenset(("", *BLANKS)) - {"x", "X"}
 
 
-def _layouts(fields: Sequence[str]) -> Iterator[_Layout]:
-    """Each way to place one grid, or two, in the longest run of fields that could be cells."""
-    marks = "".join("c" if len(f) <= 2 or f.lower() in ODD_BLANKS else " " for f in fields)
-    run = max(marks.split(), key=len, default="")
-    if len(fields) - len(run) > _MOST_OTHER:
-        return
-    first = marks.index(run)
-    for size in range(4, MAX_SIZE + 1):
-        for count in (1, 2):
-            area = size * size
-            if (spare := len(run) - count * area) <= _MOST_SPARE:
-                for start in range(first, first + spare + 1):
-                    yield [slice(start + n * area, start + (n + 1) * area) for n in range(count)]
+@dataclasses.dataclass(slots=True)
+class Grid:
+    """The cells of one grid, row by row."""
+
+    cells: Sequence[str]
+    lines: Sequence[int]  # One line number, or one for each row.
+    box: Box | None = None  # If the file shows it.
+    notes: str = ""  # A variant's rules, as `str(puzzle)` writes them.
+    is_played: bool = False  # It may be a game in progress on a grid nearby.
+    puzzle: Puzzle | None = None  # If its layout had to decode it.
+
+
+@dataclasses.dataclass(slots=True)
+class Record:
+    """Grids and rules that stand together: on a line, in a block of rows, or in an object."""
+
+    line: int
+    grids: Sequence[Grid] = ()
+    rules: dict[str, Any] = dataclasses.field(default_factory=dict)  # See `variants.with_rules`.
+    source: Source = "value"
+    is_new: bool = False  # It is a puzzle of its own, even if it solves the one before.
+
+
+class Batch(NamedTuple):
+    """Classic 9x9 puzzles from a run of lines, checked but not yet decoded."""
+
+    grids: Sequence[str]
+
+
+Records = Iterator[Record | Batch | None]
+"""`None` keeps the rules on one side of it from the grids on the other."""
+
+
+def ready(puzzle: Puzzle, line: int, *, is_new: bool = True) -> Record:
+    """The record of a puzzle that is already decoded."""
+    return Record(line, [Grid((), [line], puzzle=puzzle)], is_new=is_new)
+
+
+def from_grids(grids: Iterable[str]) -> Iterator[Puzzle]:
+    """The puzzles of a batch's grids."""
+    cells = struct.iter_unpack("81B", "".join(grids).encode().translate(DIGITS))
+    return map(trusted_puzzle, cells, itertools.repeat((3, 3)))
+
+
+def unbatched(items: Iterable[Puzzle | Batch]) -> Iterator[Puzzle]:
+    for item in items:
+        yield from from_grids(item.grids) if isinstance(item, Batch) else [item]
+
+
+def record_of(grids: Sequence[Grid], source: Source = "value", *, is_new: bool = False) -> Record:
+    """The record of grids that stand together. Those that hold rules are filed as such."""
+    givens, rules = [], dict[str, Any]()
+    for grid in grids:
+        if (role := role_of(grid.cells)) and role not in rules:
+            rules[role] = grid
+        else:
+            givens.append(grid)
+    return Record(grids[0].lines[0], givens, rules, source, is_new)
+
+
+def role_of(cells: Sequence[str]) -> Literal["regions", "labels", "sums"] | None:
+    """The rule that a grid holds, if any. Sums may have arrows among them."""
+    size = math.isqrt(len(cells))
+    if size < 4 or size * size != len(cells):
+        return None
+    if not isinstance(cells, str) and _are_sums(cells, size):
+        return "sums"
+    if not are_labels(cells, size):
+        return None
+    is_even = set(Counter(cells).values()) == {size}
+    return "regions" if is_even or len(areas(cells)) <= size + 1 else "labels"
+
+
+def are_labels(cells: Sequence[str], width: int) -> bool:
+    """Whether rows of cells name areas. Unlike digits, labels often equal their neighbours."""
+    if 5 * (cells.count(".") + cells.count("0")) > 2 * len(cells):
+        return False
+    if len(set(cells[:width])) == len(set(cells[-width:])) == width:
+        return False
+    labels = [
+        index if cell in NO_LABEL or cell == "0" else cell for index, cell in enumerate(cells)
+    ]
+    if cells.count("0") <= width and NO_LABEL.isdisjoint(cells):  # The labels count from 0.
+        labels = list(cells)
+    across = sum(labels[i] == labels[i - 1] for i in range(len(labels)) if i % width)
+    down = sum(map(operator.eq, labels, labels[width:]))
+    is_varied = max(Counter(labels).values()) <= 0.4 * len(cells)  # No letter stands for a blank.
+    return is_varied and 8 * across >= len(cells) and 4 * (across + down) >= len(cells)
+
+
+def _are_sums(cells: Sequence[str], size: int) -> bool:
+    """Whether several numbers are too large for digits, in a grid that has blanks or arrows."""
+    if max(map(len, written := set(cells))) < 2 and size > 8:
+        return False
+    large = {cell for cell in written if cell.isdecimal() and size < int(cell[:4]) <= size * size}
+    if not large or written.isdisjoint({"0", *NO_LABEL, *ARROWS}) or not cells[0].strip("0.-"):
+        return False
+    count = sum(cell in large for index, cell in enumerate(cells) if index % size)  # No row labels.
+    return "<" in written or (2 * count >= size and not are_labels(cells, size))

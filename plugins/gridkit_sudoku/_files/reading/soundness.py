@@ -1,10 +1,17 @@
-"""Choosing among the readings of a file that has more than one."""
+"""Tests on decoded grids, which settle what a file with several readings means."""
 
-from collections.abc import Iterable, Mapping
+import itertools
+import operator
+from collections.abc import Iterable, Mapping, Sequence
 
 from gridkit import BudgetError, FormatError
+from gridkit_sudoku._files.reading.symbols import Decoder
 from gridkit_sudoku._puzzle import Puzzle
 from gridkit_sudoku._solving.solver import count_solutions, prompt_budget
+
+MISFIT = "the solution does not fit its puzzle, so one of them is damaged"
+
+_TRIPLE_SIZES = (4, 6, 8, 9, 10, 12, 16, 25)
 
 
 def clashes(puzzle: Puzzle) -> bool:
@@ -30,3 +37,49 @@ def soundest(readings: Iterable[Puzzle]) -> list[Puzzle]:
 def ambiguity(line: int, names: Mapping[Puzzle, str], way_out: str) -> FormatError:
     """The error that names each reading."""
     return FormatError(f"line {line}: this is either {' or '.join(names.values())}; {way_out}")
+
+
+def solves(solution: Puzzle, puzzle: Puzzle) -> bool:
+    """Whether `solution` is a full grid that keeps the givens of an unfinished `puzzle`."""
+    return all(solution.cells) and not all(puzzle.cells) and not departures(solution, puzzle)
+
+
+def nearly_solves(solution: Puzzle, puzzle: Puzzle) -> bool:
+    """Whether it misses by too little to be another puzzle, so that one of the two is damaged."""
+    if (blanks := solution.cells.count(0)) > 2:
+        return False
+    is_telling = 10 < puzzle.cells.count(0) <= len(puzzle.cells) - 17
+    return is_telling and 0 < blanks + departures(solution, puzzle) <= 2
+
+
+def departures(later: Puzzle, puzzle: Puzzle) -> int:
+    """How many of the puzzle's givens a later grid does not keep."""
+    if later.size != puzzle.size:
+        return len(puzzle.cells)
+    kept = itertools.compress(later.cells, puzzle.cells)
+    return sum(map(operator.ne, kept, filter(None, puzzle.cells)))
+
+
+def from_triples(givens: Sequence[Sequence[int]], line: int, decoder: Decoder) -> Puzzle:
+    """The puzzle. Nothing shows that a list is whole, so by default it must have one solution."""
+    digit_at = {(row, col): digit for row, col, digit in givens}
+    if len(digit_at) < len(givens):
+        raise FormatError(f"line {line}: the list of rows, columns and digits has a cell twice")
+    indexes = {index for place in digit_at for index in place}
+    names = {}
+    for base, size in itertools.product((0, 1), [decoder.size] if decoder.size else _TRIPLE_SIZES):
+        needed = max(max(indexes) + 1 - base, *digit_at.values())
+        is_sized = needed <= size and (decoder.size or size <= needed + 1)
+        if is_sized and min(indexes) >= base and min(digit_at.values()) >= 0:
+            span = range(base, base + size)
+            puzzle = Puzzle([digit_at.get((r, c), 0) for r in span for c in span], decoder.box)
+            names[puzzle] = f"a {size}x{size} grid counted from {base}"
+    best = [puzzle for puzzle in soundest(names) if decoder.size or is_proper(puzzle)]
+    if len(best) > 1:
+        raise ambiguity(line, {p: names[p] for p in best}, "list a corner cell, with 0 if blank")
+    if not best:
+        raise FormatError(
+            f"line {line}: as rows, columns and digits, these {len(givens)} triples make no puzzle"
+            " with one solution; to allow more solutions, state size="
+        )
+    return best[0]

@@ -2,8 +2,9 @@
 
 import contextlib
 import math
+import re
 import string
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from gridkit import FormatError, OptionsError
 from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, size_of
@@ -15,11 +16,11 @@ BLANKS = "._-*+?xX\N{MIDDLE DOT}\N{BULLET}\N{EN DASH}"
 ODD_BLANKS = frozenset({"-1", "nan", "none", "null", "nil", "na", "n/a", "<na>"})
 """Each of these, in any case, is the blank of a grid that has no other."""
 
-MISFIT = "the solution does not fit its puzzle, so one of them is damaged"
-
 _FROM_ONE = SYMBOLS[1:]
 _FROM_ZERO = "0" + _FROM_ONE
 _LETTERS = string.ascii_uppercase
+_ALPHABETS = (_LETTERS, "ABCDEFGHJ", "987654321", "123456789" + _LETTERS, string.digits + _LETTERS)
+_NUMBER = re.compile(r"(?:r|c|row|col|column)?[ _]?(\d{1,9})", re.IGNORECASE)
 _AS_DIGITS = bytes(max(SYMBOLS.find(chr(byte)), 0) for byte in range(256))
 _USUAL_BOXES = {size: checked_box(size) for size in range(MIN_SIZE, MAX_SIZE + 1)}
 _NOT_DIGITS = {"", "0", *BLANKS}
@@ -55,6 +56,11 @@ class Decoder:
         """The puzzle of cells from one line, or one for each row. `box` is what the file shows."""
         size, line = math.isqrt(len(cells)), lines[0]
         if size * size != len(cells) or not MIN_SIZE <= size <= MAX_SIZE:
+            if isinstance(cells, str) and "0" in cells and 0 < cells.count(".") <= 3:
+                raise FormatError(
+                    f"line {line}: the digits are written with a point, as a number is; write just"
+                    " the cells, with 0 or a point for each blank"
+                )
             nearest = self.size or min(max(round(len(cells) ** 0.5), MIN_SIZE), MAX_SIZE)
             expected = f"a {nearest}x{nearest} puzzle has {nearest * nearest}"
             if isinstance(cells, str) and cells.isdigit() and cells[0] != "0" and size == 8:
@@ -62,17 +68,24 @@ class Decoder:
             raise FormatError(f"line {line}: {len(cells)} cells, but {expected}")
         self._check(size, box, line)
         box = box or self.box or _USUAL_BOXES[size]
-        if isinstance(cells, str) and self._is_as_written(cells, size):
-            return trusted_puzzle(tuple(cells.encode().translate(_AS_DIGITS)), box)
+        text = cells if isinstance(cells, str) else "".join([cell or "." for cell in cells])
+        if len(text) == len(cells) and self._is_as_written(text, size):
+            return trusted_puzzle(tuple(text.encode().translate(_AS_DIGITS)), box)
         if blank := self._odd_blank(cells, size):
             cells = ["." if cell == blank else cell for cell in cells]
         values = self._values(cells, size, lines)
         return trusted_puzzle(tuple(map(values.__getitem__, cells)), box)
 
+    def trial(self, cells: Sequence[str]) -> Puzzle | None:
+        """The puzzle, if the cells make one."""
+        with contextlib.suppress(FormatError):
+            return self.decode(cells, [0])
+        return None
+
     def _is_as_written(self, cells: str, size: int) -> bool:
         """Whether the cells are plainly in gridkit's own symbols, and need no more thought."""
         own = _FROM_ONE[:size]
-        if self.symbols or cells.strip(own + (".0" if size <= 9 else ".")):
+        if self.symbols or cells.encode().translate(None, f"{own}.{'0' * (size <= 9)}".encode()):
             return False
         return size <= 9 or self._last_alphabet == own
 
@@ -164,31 +177,13 @@ def is_small_puzzle(text: str) -> bool:
     return len(text) in (16, 25) and fits(text, math.isqrt(len(text)))
 
 
-def solves(solution: Puzzle, puzzle: Puzzle) -> bool:
-    """Whether `solution` is a full grid that keeps the givens of an unfinished `puzzle`."""
-    return all(solution.cells) and not all(puzzle.cells) and not departures(solution, puzzle)
-
-
-def without_solutions(grids: Iterable[Puzzle]) -> Iterator[Puzzle]:
-    """The grids, less each that solves the one before it."""
-    last = None
-    for grid in grids:
-        if not (last and solves(grid, last)):
-            yield grid
-        last = grid
-
-
-def nearly_solves(solution: Puzzle, puzzle: Puzzle) -> bool:
-    """Whether it misses by too little to be another puzzle, so that one of the two is damaged."""
-    blanks, to_fill = solution.cells.count(0), puzzle.cells.count(0)
-    is_telling = blanks <= 2 and to_fill > 10 and len(puzzle.cells) - to_fill >= 17
-    return is_telling and 0 < blanks + departures(solution, puzzle) <= 2
-
-
-def departures(later: Puzzle, puzzle: Puzzle) -> int:
-    """How many of the puzzle's givens a later grid does not keep."""
-    if later.size != puzzle.size:
-        return len(puzzle.cells)
-    return sum(
-        given not in (0, digit) for given, digit in zip(puzzle.cells, later.cells, strict=True)
-    )
+def is_numbering(cells: Sequence[str]) -> bool:
+    """Whether the cells count from 0, 1 or A, or go on from the count of grids above."""
+    if len(cells) < 4 or not all(cells) or len(set(cells)) < len(cells):
+        return False
+    text = "".join(cells).upper()
+    if len(text) == len(cells) and any(symbols.startswith(text) for symbols in _ALPHABETS):
+        return True
+    numbers = [int(match[1]) for cell in cells if (match := _NUMBER.fullmatch(cell))]
+    first = numbers[0] if numbers else -1
+    return first % len(cells) <= 1 and numbers == list(range(first, first + len(cells)))

@@ -1,22 +1,98 @@
 """A grid that is written row by row."""
 
+import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.frames import Frame, frames, is_margin, is_numbering
-from gridkit_sudoku._files.reading.lines import Kind, Line, Lines
-from gridkit_sudoku._files.reading.rows import MARKS
+from gridkit_sudoku._files.reading.records import Grid, Record
 from gridkit_sudoku._files.reading.soundness import ambiguity, clashes, is_proper, soundest
-from gridkit_sudoku._files.reading.symbols import Decoder, fits
+from gridkit_sudoku._files.reading.symbols import fits, is_numbering
+from gridkit_sudoku._files.reading.text.frames import Frame, frames, is_margin
+from gridkit_sudoku._files.reading.text.one_line import on_line
+from gridkit_sudoku._files.reading.text.page import WIDEST_ROW, Kind, Line, Page
+from gridkit_sudoku._files.reading.text.rows import MARKS
 from gridkit_sudoku._geometry import MAX_SIZE, Box
 from gridkit_sudoku._puzzle import Puzzle
 
 _LOOKAHEAD = 8 * MAX_SIZE  # Lines enough for two of the largest grids, with gaps and rules.
 _WITHIN = (Kind.ROW, Kind.RULE, Kind.GAP)
+_IN_PROGRESS = re.compile(r"saved|current|progress|state\b", re.IGNORECASE)
+_COUNTS = re.compile(r"\d{1,7}([ ,;\tx]+\d{1,7}){0,3}[ ,;\t]*")
+_WORD = re.compile(r"\w*[A-Za-z][a-z]{2}\w*")
 
 
-class Grid(NamedTuple):
+def rows(page: Page, first: Line) -> list[Record] | None:
+    """The grid that begins at a row, unless that only looks like one."""
+    if first.kind not in (Kind.ROW, Kind.RULE) or not 0 < len(first.cells) <= WIDEST_ROW:
+        return None
+    if (block := _Block(page, len(first.cells))).places[:1] != [0]:
+        return None
+    if _is_small_puzzle(page, first, block.rows):
+        return on_line(page, first, [first.cells])
+    if _is_count(page, first, block.rows):
+        page.skip()
+        return []
+    if _is_title(page, first, block.rows):
+        return None
+    found = block.grid()
+    page.skip(found.length)
+    page.had_labels, numbers = found.has_labels, [row.number for row in found.rows]
+    notes = " ".join(row.notes for row in found.rows if row.notes)
+    is_played = found.has_marks or bool(_IN_PROGRESS.search(page.title))
+    grid = Grid((), numbers, notes=notes, is_played=is_played, puzzle=found.puzzle)
+    return [Record(numbers[0], [grid], source="rows", is_new=bool(found.rows[-1].box))]
+
+
+def _is_small_puzzle(page: Page, first: Line, rows: list[Line]) -> bool:
+    """Whether 9, 16 or 25 cells are a whole puzzle rather than a row."""
+    width, stated = len(first.cells), page.decoder.size
+    size = math.isqrt(width)
+    if size * size != width or size < 3:
+        return False
+    if first.box or stated is not None:
+        return (math.prod(first.box) if first.box else stated) == size
+    if first.notes:
+        return fits(first.cells, size)
+    if not all(fits(row.cells, size) for row in rows[:width]):
+        return False
+    givens = [[c for c in row.cells if c.isdigit() and c != "0"] for row in rows[:width]]
+    if len(rows) < width or page.last_grids or any(len(set(g)) < len(g) for g in givens):
+        return len(rows) == 1 or first.group in (0, width)
+    if any(givens) and first.group in (0, width):
+        raise FormatError(
+            f"line {first.number}: this is either one {width}x{width} grid or"
+            f" {size}x{size} puzzles; state size="
+        )
+    return False
+
+
+def _is_count(page: Page, first: Line, rows: list[Line]) -> bool:
+    """Whether what passed for a row is a count, a size or a serial number above puzzles."""
+    after = page.peek(len(rows))
+    if after is None or len(rows) > 2 or any(row.kind is not Kind.ROW for row in rows):
+        return False
+    if len(rows) == 1 and re.fullmatch(r"\d{3,4}\.?|\d\d\.", first.text):
+        return True
+    if page.last_kind is Kind.GAP and re.fullmatch(r"\d{8,14}", first.text):
+        return len(rows) == 1 and after.kind in (Kind.BATCH, Kind.PUZZLES, Kind.PROGRAM)
+    is_cut = page.last_kind is not Kind.GAP and page.last_grids and re.search(r"\d{5}", first.text)
+    return not is_cut and all(_COUNTS.fullmatch(row.text) for row in rows)
+
+
+def _is_title(page: Page, first: Line, rows: list[Line]) -> bool:
+    """Whether what passed for a row is a word, a list in a title, or the columns' numbers."""
+    if first.tentative and len(rows) <= 2 and len(rows) < len(first.cells):
+        return True
+    if len(rows) > 1 or first.kind is not Kind.ROW:
+        return False
+    after = next((line for line in page.ahead(4, 1) if line.kind is Kind.ROW), None)
+    has_grid = page.had_labels or (after and len(after.cells) > len(first.cells))
+    return bool(_WORD.fullmatch(first.text) or (has_grid and is_margin(first.cells)))
+
+
+class _Reading(NamedTuple):
     puzzle: Puzzle
     length: int  # In lines, from the first that is still ahead.
     rows: Sequence[Line]
@@ -25,13 +101,13 @@ class Grid(NamedTuple):
     first_column: int = 0
 
 
-class Block:
+class _Block:
     """The rows ahead that are as wide as the first line: enough of them for two grids."""
 
-    def __init__(self, lines: Lines, decoder: Decoder, width: int) -> None:
-        self._lines, self._decoder, self.width = lines, decoder, width
+    def __init__(self, page: Page, width: int) -> None:
+        self._page, self._decoder, self.width = page, page.decoder, width
         ahead = []
-        for place, line in enumerate(lines.ahead(_LOOKAHEAD)):
+        for place, line in enumerate(page.ahead(_LOOKAHEAD)):
             if line.kind not in _WITHIN or (line.kind is Kind.ROW and len(line.cells) != width):
                 break
             if len(line.cells) == width:
@@ -44,7 +120,7 @@ class Block:
         self.rows = [line for _, line in ahead]
         self.places = [place for place, _ in ahead]  # How far ahead each row is.
 
-    def grid(self) -> Grid:
+    def grid(self) -> _Reading:
         """The first grid: the rows as they stand, or what is left without labels and margins."""
         framed, errors = self._framed()
         try:
@@ -68,9 +144,9 @@ class Block:
             raise ambiguity(self.rows[0].number, names, "state size=, or remove the margins")
         return best[0]
 
-    def _framed(self) -> tuple[list[Grid], list[FormatError]]:
+    def _framed(self) -> tuple[list[_Reading], list[FormatError]]:
         """The grids within margins, and why those with labels that are no grids are not."""
-        grids: list[Grid] = []
+        grids: list[_Reading] = []
         errors: list[FormatError] = []
         is_noted = any(row.box for row in self.rows[: self.width])  # As gridkit writes it.
         for frame in [] if is_noted else frames([row.cells for row in self.rows]):
@@ -87,13 +163,13 @@ class Block:
         """Whether the rows end, or a line stands between them, before row `index`."""
         return index >= len(self.rows) or self.places[index] > self.places[index - 1] + 1
 
-    def _is_boxed(self, grid: Grid) -> bool:
+    def _is_boxed(self, grid: _Reading) -> bool:
         """Whether its bars and its end leave no room for labels."""
         size, wide = grid.puzzle.size, grid.puzzle.box[1]
         return self._is_break(size) and wide < size and {row.group for row in grid.rows} == {wide}
 
-    def _plain(self) -> Grid:
-        size = self._size()
+    def _plain(self) -> _Reading:
+        size = self.width
         self._check_complete(size)
         grid = self._decode(Frame(range(size), range(size)))
         if self._decoder.size is None and not grid.rows[-1].box and _hides_labels(grid):
@@ -103,16 +179,10 @@ class Block:
             )
         return grid
 
-    def _size(self) -> int:
-        """The width of the rows, less an empty column that trailing commas make."""
-        width, rows = self.width, self.rows[: 2 * self.width]
-        is_padded = all(row.cells[-1] == "" for row in rows) and self._decoder.size != width
-        return width - 1 if is_padded and (len(rows) % width or width in (10, 17, 26)) else width
-
     def _check_complete(self, size: int) -> None:
         rows, start = self.rows, self.rows[0].number
         if len(rows) < size:
-            for line in self._lines.ahead(_LOOKAHEAD, self.places[-1] + 1):
+            for line in self._page.ahead(_LOOKAHEAD, self.places[-1] + 1):
                 if line.kind is Kind.ROW:
                     odd, usual = (rows[0], line) if len(rows) == 1 else (line, rows[0])
                     found = (
@@ -134,7 +204,7 @@ class Block:
                     " one is missing, or there is one too many"
                 )
 
-    def _decode(self, frame: Frame) -> Grid:
+    def _decode(self, frame: Frame) -> _Reading:
         rows = [self.rows[index] for index in frame.rows]
         cells = [row.cells[col] for row in rows for col in frame.cols]
         has_marks = len(rows) <= 9 and _are_marks(cells)
@@ -143,7 +213,7 @@ class Block:
         box = rows[-1].box or self._drawn_box(frame)
         puzzle = self._decoder.decode(cells, [row.number for row in rows], box)
         length = self.places[frame.rows[-1]] + 1
-        return Grid(puzzle, length, rows, has_marks, frame.has_labels, frame.cols[0])
+        return _Reading(puzzle, length, rows, has_marks, frame.has_labels, frame.cols[0])
 
     def _drawn_box(self, frame: Frame) -> Box | None:
         """The box that bars, or else rules, mark out."""
@@ -160,7 +230,7 @@ class Block:
         return None
 
 
-def _hides_labels(grid: Grid) -> bool:
+def _hides_labels(grid: _Reading) -> bool:
     """Whether a table is likelier to be a grid with labels, or two grids, than what it seems."""
     puzzle, rows = grid.puzzle, [row.cells for row in grid.rows]
     written = {cell for row in rows for cell in row}
@@ -172,7 +242,7 @@ def _hides_labels(grid: Grid) -> bool:
     return any(map(is_numbering, edges)) and clashes(puzzle)
 
 
-def _described(grid: Grid) -> str:
+def _described(grid: _Reading) -> str:
     size, labels = grid.puzzle.size, " with labels" * grid.has_labels
     corner = f"line {grid.rows[0].number}, column {grid.first_column + 1}"
     return f"a {size}x{size} grid{labels} from {corner}"

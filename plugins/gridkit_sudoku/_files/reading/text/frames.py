@@ -1,16 +1,11 @@
 """Finding a grid in a table that has more: a header, labels, or empty rows and columns."""
 
-import re
-import string
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from gridkit_sudoku._files.reading.symbols import BLANKS
+from gridkit_sudoku._files.reading.symbols import BLANKS, is_numbering
 
 _SMALLEST = 4
-_LETTERS = string.ascii_uppercase
-_ALPHABETS = (_LETTERS, "ABCDEFGHJ", "987654321", "123456789" + _LETTERS, string.digits + _LETTERS)
-_NUMBER = re.compile(r"(?:r|c|row|col|column)?[ _]?(\d{1,9})", re.IGNORECASE)
 
 Table = Sequence[Sequence[str]]
 
@@ -21,18 +16,6 @@ class Frame(NamedTuple):
     rows: Sequence[int]
     cols: Sequence[int]
     has_labels: bool = False
-
-
-def is_numbering(cells: Sequence[str]) -> bool:
-    """Whether the cells count from 0, 1 or A, or go on from the count of grids above."""
-    if len(cells) < _SMALLEST or not all(cells) or len(set(cells)) < len(cells):
-        return False
-    text = "".join(cells).upper()
-    if len(text) == len(cells) and any(symbols.startswith(text) for symbols in _ALPHABETS):
-        return True
-    numbers = [int(match[1]) for cell in cells if (match := _NUMBER.fullmatch(cell))]
-    first = numbers[0] if numbers else -1
-    return first % len(cells) <= 1 and numbers == list(range(first, first + len(cells)))
 
 
 def is_margin(row: Sequence[str]) -> bool:
@@ -88,19 +71,15 @@ def _margins(body: Table, order: range) -> int:
 def _with_spacers(table: Table, top: int) -> Iterator[Frame]:
     """A grid with an empty row or column, or both, between its boxes."""
     for side in (2, 3, 4):
-        size, spaced = side * side, side * side + side - 1
-        if len(table[0]) not in (size, spaced):
-            continue
-        kept = [index for index in range(spaced) if index % (side + 1) != side]
-        cols = kept if len(table[0]) == spaced else range(size)
-        with_gaps: Sequence[int] = [top + n for n in kept]
-        for rows in [with_gaps, range(top, top + size)] if cols is kept else [with_gaps]:
-            if rows[-1] < len(table) and (cols is kept or not any(table[top + side])):
-                outside = (
+        kept = [index for index in range(side * side + side - 1) if index % (side + 1) != side]
+        for rows, cols in ((kept, kept), (range(side * side), kept), (kept, range(side * side))):
+            if cols[-1] + 1 == len(table[0]) and top + rows[-1] < len(table):
+                block = enumerate(table[top : top + rows[-1] + 1])
+                gaps = (
                     cell
-                    for row in range(top, rows[-1] + 1)
-                    for col, cell in enumerate(table[row])
-                    if row not in rows or col not in cols
+                    for r, row in block
+                    for c, cell in enumerate(row)
+                    if r not in rows or c not in cols
                 )
-                if {"", "|"}.issuperset(outside):
-                    yield Frame(rows, cols)
+                if all(cell in ("", "|") for cell in gaps):
+                    yield Frame([top + row for row in rows], cols)

@@ -1,26 +1,21 @@
-"""From a file's bytes to its puzzles, through compression and archives."""
+"""From a file's bytes to text, through compression and archives."""
 
-import codecs
 import contextlib
 import errno
 import importlib
 import io
 import itertools
+import json
 import os
 import re
 import sys
 import tarfile
 import zipfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
-from typing import IO, Any
+from typing import IO, Any, cast
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.batches import unbatched
-from gridkit_sudoku._files.reading.documents import Found, read_document
-from gridkit_sudoku._files.reading.npy import read_npy
-from gridkit_sudoku._files.reading.symbols import Decoder, solves
-from gridkit_sudoku._puzzle import Puzzle
 
 # A file may expand to `_MOST_EXPANSION` times what has been read of it, and `_SLACK` more. One that
 # repeats its puzzles may go further by `_RESERVE`, which is released as the puzzles come.
@@ -28,7 +23,9 @@ _MOST_EXPANSION = 200
 _SLACK = 1 << 18
 _RESERVE = 64 << 20
 
-_HEAD = 4096
+MAX_LINE = 100_000
+
+_CHUNK, _HEAD = 1 << 15, 4096
 _MAX_DEPTH = 3
 _AS_CSV, _AS_TEXT = "save it as CSV", "copy the puzzle into a text file"
 _COMPRESSORS = {rb"\x1f\x8b": "gzip", rb"BZh\d(1AY|\x17rE)": "bz2", rb"\xfd7zXZ": "lzma"}
@@ -54,7 +51,7 @@ _FOREIGN_ZIPS = {
     "Index/Document.iwa": f"a Numbers workbook; {_AS_CSV}",
     "SudokuData": "a HoDoKu .hsol file; in HoDoKu, save it as text",
 }
-_BESIDE_THE_POINT = re.compile(r"(?i)\.|__MACOSX|readme|licen[cs]e|solution|answer")
+_SKIPPED_NAME = re.compile(r"(?i)\.|__MACOSX|readme|licen[cs]e|solution|answer")
 
 
 class _Counted(io.RawIOBase):
@@ -92,19 +89,29 @@ def _unpacking() -> Iterator[None]:
         raise FormatError(f"the compressed data is damaged or cannot be read: {error}") from None
 
 
-class Unpacker:
-    """Reads one file, and holds all that is packed in it to one limit on expansion."""
+def as_text(file: io.BufferedReader) -> Iterator[str]:
+    """The text, in chunks of whole lines. A byte that is no text is refused only in a puzzle."""
+    with io.TextIOWrapper(file, json.detect_encoding(file.peek()), errors="replace") as text:
+        while chunk := text.read(_CHUNK):
+            yield chunk if chunk.endswith("\n") else chunk + text.readline(MAX_LINE + 1)
 
-    def __init__(self, file: IO[bytes], decoder: Decoder) -> None:
-        self._file, self._decoder = file, decoder
-        self._allowance, self._reserve = _SLACK, _RESERVE
+
+class Unpacker:
+    """Opens one file, and holds all that is packed in it to one limit on expansion."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self.names: list[str] = []  # Of the archives' members that are open, for errors.
+        self._file, self._allowance, self._reserve = file, _SLACK, _RESERVE
         self._unread = (file.seekable() and os.fstat(file.fileno()).st_size) or sys.maxsize
 
-    def puzzles(self) -> Found:
-        for found in self._read(_Counted(self._file, self._earn), depth=0):
-            released = min(self._reserve, _SLACK)
-            self._allowance, self._reserve = self._allowance + released, self._reserve - released
-            yield found
+    def parts(self) -> Iterator[Iterator[str] | io.BufferedReader]:
+        """The text of the file, or of each that is packed in it. A NumPy array stays as bytes."""
+        return self._parts(_Counted(self._file, self._earn), depth=0)
+
+    def allow_more(self) -> None:
+        """Release some of the reserve, as puzzles have come."""
+        released = min(self._reserve, _SLACK)
+        self._allowance, self._reserve = self._allowance + released, self._reserve - released
 
     def _earn(self, count: int) -> None:
         count = min(count, self._unread)  # Parts of a zip are read twice.
@@ -119,8 +126,8 @@ class Unpacker:
                 " unpack it first"
             )
 
-    def _read(self, stream: _Counted, depth: int) -> Found:
-        file = io.BufferedReader(stream, 2 * _HEAD)
+    def _parts(self, stream: _Counted, depth: int) -> Iterator[Iterator[str] | io.BufferedReader]:
+        file: io.BufferedReader = io.BufferedReader(cast(Any, stream), 2 * _HEAD)
         head = file.peek(_HEAD)[:_HEAD]
         if depth > _MAX_DEPTH:
             raise FormatError(f"archives nested more than {_MAX_DEPTH} deep")
@@ -130,34 +137,17 @@ class Unpacker:
         for signature, module in _COMPRESSORS.items():
             if re.match(signature, head):
                 with importlib.import_module(module).open(file) as unpacked:
-                    yield from self._read(_Counted(unpacked, self._spend), depth + 1)
+                    yield from self._parts(_Counted(unpacked, self._spend), depth + 1)
                 return
-        if head.startswith((b"PK\3\4", b"PK\5\6")):
-            yield from self._members(_zipped(file), depth)
-        elif head[257:262] == b"ustar":
-            yield from self._members(_tarred(file), depth)
-        elif head.startswith(b"\x93NUMPY"):
-            yield from read_npy(file, self._decoder)
-        else:
-            # A byte that is not UTF-8 is harmless in a title, and is refused in a puzzle.
-            with io.TextIOWrapper(file, _encoding(head), errors="replace") as text:
-                yield from read_document(text, self._decoder)
-
-    def _members(self, members: Iterable[tuple[str, IO[bytes]]], depth: int) -> Found:
-        """The puzzles of each file in turn, but for one that holds the solutions of the last."""
-        opening: Puzzle | None = None
-        for name, member in members:
-            if any(map(_BESIDE_THE_POINT.match, PurePosixPath(name).parts)):
-                continue
-            try:
-                found = self._read(_Counted(member, self._spend), depth + 1)
-                head = list(itertools.islice(found, 1))
-                for first in itertools.islice(unbatched(head), 1):
-                    if not (opening and solves(first, opening)):
-                        opening = first
-                        yield from itertools.chain(head, found)
-            except FormatError as error:
-                raise FormatError(f"{name[-80:]}: {error}") from None
+        is_zip = head.startswith((b"PK\3\4", b"PK\5\6"))
+        if not is_zip and head[257:262] != b"ustar":
+            yield file if head.startswith(b"\x93NUMPY") else as_text(file)
+            return
+        for name, member in _zipped(file) if is_zip else _tarred(file):
+            if not any(map(_SKIPPED_NAME.match, PurePosixPath(name).parts)):
+                self.names.append(name[-80:])
+                yield from self._parts(_Counted(member, self._spend), depth + 1)
+                self.names.pop()
 
 
 def _zipped(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
@@ -177,14 +167,3 @@ def _tarred(file: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
         for entry in archive:
             if entry.isfile() and (member := archive.extractfile(entry)):
                 yield entry.name, member
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding, high_bytes in (("utf-16-le", head[1::2]), ("utf-16-be", head[::2])):
-        if high_bytes.count(0) > len(head) // 4:
-            return encoding
-    return "utf-8-sig"

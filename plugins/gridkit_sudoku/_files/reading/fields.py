@@ -1,0 +1,203 @@
+"""What the keys of a JSON object or a Python dict say: which hold puzzles, cells or rules.
+
+A rule that gridkit cannot play is refused, as the grid without it would be another puzzle.
+"""
+
+import functools
+import re
+from typing import Any
+
+from gridkit import FormatError
+from gridkit_sudoku._files.reading.records import Grid, role_of
+from gridkit_sudoku._files.reading.symbols import is_numbering
+from gridkit_sudoku._files.reading.variants import CELL_NAME, WrittenCage, numbered_cages, pair
+from gridkit_sudoku._geometry import MAX_SIZE
+
+_words = functools.partial(re.compile, flags=re.IGNORECASE)
+
+PUZZLE_KEY = _words(r"(puzzle|quiz|quizze|grid|board|sudoku|given|mission)s?")
+START_KEY = _words(r"(puzzle|given|clue)s?$|initial|original|start")
+_SIDE_KEY = _words(
+    r"save|current|progress|user|player|guess|entr(y|ies)|history|moves|mask|note|comment|descr"
+    r"|title|^(columns|index)$"
+)
+_NO_PUZZLE_KEY = _words(r"solution|solved|answer|state|candidate|mark|url|(^|_|uu)id$")
+_GIVEN = _words(r"(is_?)?(fixed|given|locked|read_?only|initial|clue|original|pre_?(filled|set))s?")
+_EDITABLE = _words(r"(is_?)?(editable|mutable)")
+_DIAGONALS = _words(r"(main_?|has_?)?diagonals?|diagonal[-+]|is_?x")
+_AREAS = _words(
+    r"regions|(region|cage)_?(map|ids|labels|grid)|jigsaw|zones|areas|(killer_?)?cages?"
+)
+_SUMS = _words(r"(cage_?)?(sums|totals)|cage_?values")
+_NAME = _words(r"variant|type|kind|mode|puzzle(_?type)?")
+_UNPLAYED = _words(
+    r"anti.?k(ing|night)|non.?consec|orth_adj|thermo|arrow|kropki|sandwich|windoku|hyper|disjoint"
+    r"|magic.?square|little.?killer|palindrome|renban|whisper|samurai|kenken|calcudoku|futoshiki"
+)
+_ROW_KEYS, _COLUMN_KEYS = ("row", "r", "y"), ("col", "column", "c", "x")
+_DIGIT_KEYS = ("value", "val", "digit", "number", "num", "v")
+_IDLE_KEYS = ("id", "index", "box", "block", "solution", "candidates", "notes", "marks", "style")
+_CELL_KEYS = {*_ROW_KEYS, *_COLUMN_KEYS, *_DIGIT_KEYS, *_IDLE_KEYS}
+_SUM_KEYS = ("sum", "total", "value", "target", "clue")
+_CELLS_KEYS = ("cells", "coords", "coordinates", "positions", "squares", "indices", "indexes")
+
+
+def is_cell(value: Any) -> bool:
+    return len(value) <= 2 if isinstance(value, str) else not isinstance(value, list | dict)
+
+
+def as_text(cell: Any) -> str:
+    return "" if cell is None else str(cell).strip().removesuffix(".0")
+
+
+def _as_number(value: Any) -> Any:
+    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,3}", value) else value
+
+
+def shortened(pairs: list[tuple[str, Any]]) -> Any:
+    """An object; or, if it is only a long way to write a row, a cell or triples, the short way."""
+    if len(found := dict(pairs)) < len(pairs):
+        raise ValueError("an object has the same key twice")
+    if len(found) > 3 and all(map(is_cell, found.values())):
+        if is_numbering(keys := [key for key in found if key != "index"]):
+            return [found[key] for key in keys]
+        if all(map(CELL_NAME.fullmatch, found)):
+            return [[*pair(key), _digit(item)] for key, item in pairs]
+    fields = {key.lower().replace("_", ""): item for key, item in pairs}
+    digits = [fields[key] for key in _DIGIT_KEYS if key in fields]
+    if len(digits) != 1 or not is_cell(digits[0]):
+        return found
+    flags = [
+        bool(item and item != "false") != bool(_EDITABLE.fullmatch(key))
+        for key, item in fields.items()
+        if (_GIVEN.fullmatch(key) or _EDITABLE.fullmatch(key)) and not isinstance(item, list)
+    ]
+    if not (flags or _CELL_KEYS.issuperset(fields)):  # An unknown key might be such a flag.
+        return found
+    row, col = (
+        [fields[key] for key in keys if key in fields] for keys in (_ROW_KEYS, _COLUMN_KEYS)
+    )
+    cell = digits[0] if all(flags) and digits[0] is not None else 0
+    return [row[0], col[0], _digit(cell)] if row and col else cell
+
+
+def _digit(cell: Any) -> Any:
+    return 0 if cell in (None, "", ".", "-") else _as_number(cell)
+
+
+def flattened(fields: dict[str, Any]) -> dict[str, Any]:
+    """The fields, with those of an inner object that only gathers the puzzle's rules."""
+    for key in ("rules", "constraints", "killer", "variant"):
+        inner = fields.get(key)
+        if isinstance(inner, dict) and not any(map(PUZZLE_KEY.fullmatch, inner)):
+            fields = inner | {name: item for name, item in fields.items() if name != key}
+    return fields
+
+
+def likely_keys(fields: dict[str, Any]) -> tuple[list[str], list[str]]:
+    """The keys that may hold puzzles, and those that do only if none of the first does."""
+    keys = [key for key, item in fields.items() if item is not None]
+    keys = [key for key in keys if not _NO_PUZZLE_KEY.search(key)]
+    return [key for key in keys if not _SIDE_KEY.search(key)], list(filter(_SIDE_KEY.search, keys))
+
+
+def must_be_puzzle(key: str, value: Any) -> bool:
+    """Whether a key promises a puzzle. A few words under it may name the kind instead."""
+    is_name = isinstance(value, str) and re.fullmatch(r"[A-Za-z][a-z][A-Za-z _-]{1,22}", value)
+    return bool(PUZZLE_KEY.fullmatch(key)) and not is_name
+
+
+def as_cage(value: Any) -> WrittenCage | None:
+    """The sum and the cells of an object or a list that has the shape of a cage."""
+    total, cells = None, None
+    if isinstance(value, dict):
+        total = next((value[key] for key in _SUM_KEYS if key in value), None)
+        cells = next((value[key] for key in _CELLS_KEYS if key in value), None)
+    elif isinstance(value, list) and 1 < len(value) <= MAX_SIZE + 1:
+        total, *cells = value if is_cell(value[0]) else [value[-1], *value[:-1]]
+        if not all(
+            isinstance(cell, list | dict) or CELL_NAME.fullmatch(str(cell)) for cell in cells
+        ):
+            return None
+        if len(cells) == 1 and isinstance(cells[0], list):
+            cells = cells[0]
+    if isinstance(cells, str):
+        cells = re.findall(r"[rR]\d+[cC]\d+|[^\s,;+]+", cells)
+    is_sum = type(total := _as_number(total)) is int
+    if not (is_sum and isinstance(cells, list) and 0 < len(cells) <= MAX_SIZE):
+        return None
+    is_flat = all(not isinstance(cell, list) or len(cell) == 2 for cell in cells)
+    return (total, cells) if is_flat else None
+
+
+def cages(items: list[Any]) -> list[WrittenCage]:
+    found = [as_cage(item) for item in items]
+    operators = [i.get("operator", i.get("op")) for i in items if isinstance(i, dict)]
+    if None in found or any(operator not in (None, "", "+") for operator in operators):
+        raise FormatError('a cage must be a sum, written as {"sum": 3, "cells": ["r1c1", "r1c2"]}')
+    written = [cage for cage in found if cage]
+    if any(isinstance(cell, list) for _, cells in written for cell in cells):
+        # Among pairs, [4, [3, 3]] is one cell, and not two indexes.
+        return [(total, [cells] if type(cells[0]) is int else cells) for total, cells in written]
+    return written
+
+
+def rules_among(fields: dict[str, Any], line: int) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The regions, cages, sums and flags for givens among the fields; and the other fields."""
+    rules, others = dict[str, Any](), {}
+    for key, value in fields.items():
+        if value and isinstance(value, list | str | dict) and (rule := _rule(key, value, line)):
+            rules |= rule
+        else:
+            others[key] = value
+    return rules, others
+
+
+def _rule(key: str, value: Any, line: int) -> dict[str, Any] | None:
+    if not (_AREAS.fullmatch(key) or _SUMS.fullmatch(key) or _GIVEN.fullmatch(key)):
+        return None
+    if isinstance(value, dict):
+        if _SUMS.fullmatch(key) or (
+            "cage" in key.lower() and not any(map(as_cage, value.values()))
+        ):
+            return {"sums": {label: _as_number(total) for label, total in value.items()}}
+        return {"cages": cages(list(value.values()))} if "cage" in key.lower() else None
+    items = re.findall(r"[^\s,;|]+", value) if isinstance(value, str) else value
+    if len(items) <= MAX_SIZE and all(isinstance(item, str) and len(item) > 3 for item in items):
+        items = [row.replace(",", " ").split() if " " in row else list(row) for row in items]
+    flat = [cell for row in items for cell in (row if isinstance(row, list) else [row])]
+    if _GIVEN.fullmatch(key):
+        return {"givens": flat} if all(f in (0, 1) for f in flat) and flat.count(1) > 3 else None
+    grid = Grid(list(map(as_text, flat)), [line])
+    are_cells = all(map(is_cell, flat))
+    if _SUMS.fullmatch(key):
+        is_grid = isinstance(items[0], list) or not all(map(_digit, flat))
+        return {"sums": grid if is_grid else list(map(_as_number, flat))} if items else None
+    if are_cells and (role := role_of(grid.cells)):
+        return {role: grid}
+    if "cage" in key.lower() or as_cage(items[0] if items else None):
+        is_bare = all(isinstance(row, list) and {*map(type, row)} == {int} for row in items)
+        return {"cages": (is_bare and numbered_cages(items)) or cages(items)}
+    if are_cells and len(set(flat)) <= MAX_SIZE and len(set(flat)) < len(flat):
+        return {"regions": grid}
+    groups = [group.get("cells") if isinstance(group, dict) else group for group in items]
+    if key.lower() == "jigsaw" and None in groups:  # A list of jigsaws.
+        return None
+    return {"regions": [group if isinstance(group, list) else [group] for group in groups]}
+
+
+def named_rules(fields: dict[str, Any]) -> dict[str, Any]:
+    """The variants that the fields name or switch on, as a record's rule."""
+    flags = [key for key, value in fields.items() if value]
+    texts = ((key, value) for key, value in fields.items() if isinstance(value, str))
+    names = [
+        text for key, text in texts if _NAME.fullmatch(key) and not re.search(r"[.=]|\d\d", text)
+    ]
+    if unplayed := next(filter(_UNPLAYED.match, flags + names), None):
+        raise FormatError(f"the puzzle has the rule {unplayed[:40]!r}, which gridkit cannot play")
+    if ("diagonal+" in flags) != ("diagonal-" in flags):
+        raise FormatError("the puzzle has one diagonal; gridkit plays both or neither")
+    words = set(re.findall("[a-z]+", " ".join(names).lower().replace("sudoku", " ")))
+    if "diagonal" in words or any(map(_DIAGONALS.fullmatch, flags)):
+        words.add("x")
+    return {"names": named} if (named := words & {"x", "jigsaw", "killer"}) else {}
