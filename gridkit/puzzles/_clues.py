@@ -140,7 +140,10 @@ class Clues:
         """
         owners = {as_position(at): name for at, name in seeds.items()}
         free = set(self.positions if cells is None else cells).difference(owners)
-        growing, pace = list(owners), {name: random.choice([1, 1, 2, 8]) for name in owners.values()}
+        growing, pace = (
+            list(owners),
+            {name: random.choice([1, 1, 2, 8]) for name in owners.values()},
+        )
         while growing:
             at = growing[index := random.below(len(growing))]
             if room := [near for near in self.neighbors(at) if near in free]:

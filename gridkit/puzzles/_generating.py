@@ -145,7 +145,9 @@ class Generator:
             before = deducer.moves_in_doubt
         deducer.run(depth)
         is_too_easy = deducer.moves_in_doubt == before
-        if not deducer.moves_in_doubt:  # It is won. Any deduction may show that this is the only way.
+        if (
+            not deducer.moves_in_doubt
+        ):  # It is won. Any deduction may show that this is the only way.
             deducer.run(self.genre.depths[-1])
         self.work += network.work
         return _Draft(clues, solution, network, deducer.doubts, is_too_easy)

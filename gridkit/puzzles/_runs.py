@@ -26,8 +26,12 @@ class Runs(Constraint):
         self._slack = len(self.unknowns) + 1 - sum(self._lengths) - len(self._lengths)
 
     def allows(self, values: Values) -> bool:
-        masks = tuple([3 if value is None else 1 << value for value in values])
-        return self._narrow(masks) is not None
+        return self.forced(values) is not None
+
+    def forced(self, values: Values) -> list[int | None] | None:
+        """`values` with every cell filled in that all placings agree on; `None` if none fits."""
+        masks = self._narrow(tuple([3 if value is None else 1 << value for value in values]))
+        return None if masks is None else [None if mask == 3 else mask >> 1 for mask in masks]
 
     def encode(self, formula: Formula) -> None:
         """`late[s]` says that a run starts at least `s` cells after its earliest place."""

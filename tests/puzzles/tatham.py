@@ -57,4 +57,6 @@ def _cages(size, walls, clues):
             cages = [kept if cage == merged else cage for cage in cages]
     signs = dict(zip("amsd", "+*-/", strict=True))
     texts = (number + signs[sign] for sign, number in re.findall(r"(\D)(\d+)", clues))
-    return [next(texts) if cage == at else "-" for at, cage in enumerate(cages)] + [*map(str, cages)]
+    return [next(texts) if cage == at else "-" for at, cage in enumerate(cages)] + [
+        *map(str, cages)
+    ]

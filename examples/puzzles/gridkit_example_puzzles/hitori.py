@@ -1,10 +1,11 @@
 """Hitori: shading, counts, and one connected group."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 import attrs
 
-from gridkit import Position, Random, hookimpl, option
+from gridkit import Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import Clues, Connected, Constraint, Count, Genre, Shading
 
 
@@ -17,6 +18,7 @@ class Hitori(Genre):
 
     size: int = option(8, low=5, high=15)
 
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 8, 10)}
     depths = (2, 3, 6)
     is_sparse = False
 
@@ -34,7 +36,9 @@ class Hitori(Genre):
         for pair in (*clues.blocks(1, 2), *clues.blocks(2, 1)):
             yield Count("shaded cells must not share a side", pair, at_most=1)
         for at in clues.positions if min(clues.rows, clues.cols) > 1 else ():  # The plainest cuts.
-            yield Count(f"{at.notation} must not be shut in", clues.neighbors(at), at_least=1, value=0)
+            yield Count(
+                f"{at.notation} must not be shut in", clues.neighbors(at), at_least=1, value=0
+            )
         yield Connected("the unshaded cells must stay joined", clues.positions, value=0, depth=4)
 
     def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
@@ -65,7 +69,9 @@ class Hitori(Genre):
         cross = clues.line("left", cell.row) + clues.line("top", cell.col)
         seen = [clues.cells[at] for at in cross if not solution[at]]
         once = [number for number in seen if seen.count(number) == 1]
-        return random.choice(once if once and self.difficulty != "easy" and random.below(3) else seen)
+        return random.choice(
+            once if once and self.difficulty != "easy" and random.below(3) else seen
+        )
 
 
 @hookimpl

@@ -1,10 +1,11 @@
 """Kakuro: a sum for each run. In its text, `0` is a white cell, and a clue is `down,across`."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 import attrs
 
-from gridkit import Look, Position, Random, hookimpl, option
+from gridkit import Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Sum
 
 WHITE = "0"
@@ -26,8 +27,9 @@ class Kakuro(Genre):
     sum of the run beneath it.
     """
 
-    size: int = option(8, low=5, high=14)
+    size: int = option(7, low=5, high=14)
 
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 7, 8)}
     form = Form(cells="0|[0-9]{0,2},[0-9]{0,2}")
     depths = (1, 3, 5)
     is_sparse = False

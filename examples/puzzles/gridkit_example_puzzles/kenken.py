@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from typing import ClassVar
 
 import attrs
 
-from gridkit import Layout, Look, Position, Random, hookimpl, option
+from gridkit import Layout, Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Table
 
 SIGNS = str.maketrans("*x/-", "\xd7\xd7\xf7\N{EN DASH}")
@@ -48,6 +49,7 @@ class KenKen(Genre):
 
     name = "kenken"
     title = "KenKen"
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (4, 6, 7)}
     form = Form(cells="[0-9]{1,12}[-+*x/]?", regions=True)
     depths = (1, 2, 4)
     is_sparse = False

@@ -1,10 +1,11 @@
 """Light Up, or Akari: bulbs, and counts along lines of sight. In its text, `x` is a plain wall."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 import attrs
 
-from gridkit import Look, Position, Random, hookimpl, option
+from gridkit import Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import Cell, Clues, Constraint, Count, Form, Genre, Shading
 
 BULB = Look(disc=0xFFC400)
@@ -20,6 +21,7 @@ class LightUp(Genre):
 
     size: int = option(7, low=4, high=20)
 
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (7, 10, 14)}
     form = Form(cells="[x0-4]")
 
     def unknowns(self, clues: Clues) -> Shading:

@@ -1,10 +1,11 @@
 """Slitherlink: lines on the sides of cells, one loop, and a count for each clue."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 import attrs
 
-from gridkit import Random, hookimpl, option
+from gridkit import Preset, Random, hookimpl, option
 from gridkit.puzzles import Border, Clues, Constraint, Count, Form, Genre, Lines, OneLoop
 
 
@@ -18,6 +19,7 @@ class Slitherlink(Genre):
 
     size: int = option(7, low=4, high=20)
 
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (5, 7, 10)}
     form = Form(cells="[0-4]")
     depths = (2, 3, 5)
 

@@ -1,10 +1,11 @@
 """Star Battle: counts in rows, columns and regions. Its text opens with rows, columns and stars."""
 
 from collections.abc import Iterator, Mapping
+from typing import ClassVar
 
 import attrs
 
-from gridkit import Layout, Look, Position, Random, hookimpl, option
+from gridkit import Layout, Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import Clues, Constraint, Count, Form, Genre, Shading
 
 STAR = Look(disc=0xE8A200, shape="star")
@@ -19,6 +20,7 @@ class StarBattle(Genre):
 
     size: int = option(8, low=5, high=11)
 
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 8)}
     form = Form(regions=True, numbers="stars")
     depths = (2, 3, 6)
     is_sparse = False
