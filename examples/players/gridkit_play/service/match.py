@@ -71,6 +71,8 @@ class Match:
     """What `trials.traits` says of the game, once it has been asked. No move changes that."""
     pictures: dict[str | None, dict[str, Any]] = attrs.field(init=False, factory=dict)
     """Each seat's view as JSON, made when it is first asked for."""
+    foresight: dict[str, Any] = attrs.field(init=False, factory=dict)
+    """What a player alone is told of their next entries, likewise."""
 
     def changed(self, game: Game | None = None, **seating: Any) -> "Match":
         changed = attrs.evolve(self.seating, revision=self.seating.revision + 1, **seating)

@@ -126,20 +126,25 @@ def _has_free_writing(game: Game) -> bool:
     marks = [way for way in alike if way.mark and way.path != first.path]
     twins = [way for way in alike if not way.mark and way != first]
     others = [way for way in symbols if way.path == first.path and way != first]
+    before = _by_cell(game)
     for way in (*marks[:1], first, *twins[:1], *others[:1]):
-        before = _elsewhere(game, way.path)
         if not game.can_play(writings[way]):
             return False
         game.play(writings[way])
-        look = game.rules.look(way.path[0], game.board[way.path[0]])
-        is_shown = way.mark in look.marks if way.mark else look.text.lower() == way.key
-        if not is_shown or _elsewhere(game, way.path) != before:
+        after, own = _by_cell(game), way.path
+        text, pencilled, _ = after[own]
+        is_shown = way.mark in pencilled if way.mark else text.lower() == way.key
+        if not is_shown or after != before | {own: after[own]}:
             return False
+        before = after
     return True
 
 
-def _elsewhere(game: Game, path: tuple[Position, ...]) -> object:
-    """What is written in the other cells, and the gestures that they take."""
-    shown = (game.rules.look(at, cell) for at, cell in game.board.items() if (at,) != path)
-    written = [(look.text, look.marks) for look in shown]
-    return written, [gesture for gesture in _gestures(game) if gesture.path != path]
+def _by_cell(game: Game) -> dict[tuple[Position, ...], tuple[str, tuple[str, ...], list[Gesture]]]:
+    """For each path, the text and marks that are there, and the gestures that it takes."""
+    shown = {(at,): game.rules.look(at, cell) for at, cell in game.board.items()}
+    found: dict[Any, Any] = {path: (look.text, look.marks, []) for path, look in shown.items()}
+    for move in game.legal_moves():
+        for gesture in game.rules.gestures(move):
+            found.setdefault(gesture.path, ("", (), []))[2].append(gesture)
+    return found

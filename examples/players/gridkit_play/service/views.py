@@ -54,7 +54,8 @@ def state(match: Match, key: str, listening: Collection[str]) -> Json:
     if match.unseated and seating.invite and key != seating.watch and not game.is_over:
         shown["invite"] = seating.invite
     if shown["allows_undo"]:
-        shown["foresight"] = _foresight(match)
+        match.foresight.update(match.foresight or _foresight(match))
+        shown["foresight"] = match.foresight
     if len(players) > 1 and game.view(seat).board != game.board:
         shown["public"] = _picture(match, None)  # For while the device changes hands.
     return shown

@@ -21,7 +21,7 @@ export class Board {
   }
 
   /** Shows a view with `looks` laid over it, painting only the cells that differ from before. */
-  show(view, { isFlipped, isSwiped, focus, looks }) {
+  show(view, { isFlipped, isSwiped, focus, needsNames, looks }) {
     const scales = view.layout.missing && new Geometry(view, { focus }).scales;
     const plan = [
       view.rows,
@@ -30,12 +30,13 @@ export class Board {
       isFlipped,
       isSwiped,
       scales,
+      needsNames,
       this.frame.offsetWidth,
       this.frame.offsetHeight,
       this.isZoomWanted,
     ];
     const isNew = !same(plan, this.plan);
-    if (isNew) this.#build(view, isFlipped, isSwiped, focus);
+    if (isNew) this.#build(view, { isFlipped, isSwiped, focus, needsNames });
     this.plan = plan;
     for (const at of this.geometry.cells) {
       const entry = view.palette[view.grid[at[0]][at[1]]];
@@ -89,14 +90,14 @@ export class Board {
     return ways[Number(ways[1].fit > ways[0].fit)];
   }
 
-  #build(view, isFlipped, isSwiped, focus) {
-    // Where room is short, the panel in play grows, and a puzzle does without its coordinates.
+  #build(view, { isFlipped, isSwiped, focus, needsNames }) {
+    // Where room is short, the panel in play grows, and coordinates go unless they are needed.
     const roomy = this.#arrange(view, { isFlipped });
     const tight = () =>
       this.#arrange(view, {
         isFlipped,
         focus: roomy.fit < SMALL ? focus : null,
-        hasNames: view.players.length > 1,
+        hasNames: needsNames,
       });
     const { geometry, under, over, clues, box, fit } = roomy.fit < ZOOMED ? tight() : roomy;
     this.canZoom = fit < SMALL;

@@ -92,6 +92,7 @@ function showBoard(screen, { view, log }, outlook) {
     isFlipped: Boolean(view.layout.flipped?.includes(own)),
     isSwiped: controls.modes.isSwiped,
     focus: outlook ? controls.modes.focus : null,
+    needsNames: !isSolo || Boolean(hint), // The news and hints speak of cells by name.
     looks: hint?.looks(view) ?? new Map(foreseen),
   });
   board.highlight([

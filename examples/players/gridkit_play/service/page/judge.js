@@ -6,7 +6,7 @@
 
 import { Outlook } from "./outlook.js";
 
-const UNKNOWN = "that was not entered, as only the service could tell what it does";
+const UNKNOWN = "that was not entered: it needs the service";
 
 export class Judge {
   held = [];

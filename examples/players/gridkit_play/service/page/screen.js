@@ -24,15 +24,15 @@ export class Screen {
   remark = "";
   /** The state that was drawn last. */
   drawn = null;
-  #isOutage = false; // Whether the refusal lasts only until the service is heard from.
+  #refusalEnds = null; // Besides the player's next act: the service's next "answer", or the next "turn".
   #unveiled = null; // On a shared device, the player who has said that they hold it.
   #isClosed = false;
 
   constructor(key, board) {
     this.events = {
       onChange: () => this.#update(),
-      onAnswer: () => this.#isOutage && (this.refusal = ""),
-      onRefusal: (why) => this.refuse(why),
+      onAnswer: () => this.#endRefusal("answer"),
+      onRefusal: (why) => this.refuse(why, null),
     };
     Object.assign(this, {
       key,
@@ -88,12 +88,16 @@ export class Screen {
   }
 
   /** `why` is a reason, or the failure of a request. */
-  refuse(why) {
+  refuse(why, ends = "turn") {
     const text = why.message ?? why;
     // A reason may begin with a move's notation, whose case matters.
     this.refusal = /^\S*\d/.test(text) ? `${text}.` : sentence(text);
-    this.#isOutage = Boolean(why.mayPass);
+    this.#refusalEnds = why.mayPass ? "answer" : ends;
     this.draw();
+  }
+
+  #endRefusal(event) {
+    if (this.#refusalEnds === event) this.refusal = "";
   }
 
   press(key, isRepeat = false) {
@@ -171,7 +175,7 @@ export class Screen {
   #update() {
     const { state, lost } = this.seat;
     if (state) {
-      if (state.at !== this.drawn?.at && state.view.players.length > 1) this.refusal = "";
+      if (state.at !== this.drawn?.at && state.view.players.length > 1) this.#endRefusal("turn");
       if (lost && this.replay) this.toggleReplay();
       if (this.hint?.at !== state.at || !this.isPlaying) this.hint = null;
       this.controls.update(state);
