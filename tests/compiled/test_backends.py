@@ -225,6 +225,8 @@ def test_an_error_in_a_compiled_move_leaks_nothing():
             with contextlib.suppress(PluginError):
                 game.play(move)
         gc.collect()
+        # The type cache keeps the names that C code has looked up.
+        (getattr(sys, "_clear_internal_caches", None) or sys._clear_type_cache)()
         return tracemalloc.get_traced_memory()[0]
 
     with set_backend("compiled"):
