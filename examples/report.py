@@ -1,7 +1,7 @@
-"""Report on any installed game's balance and length: `python examples/report.py hex --plot hex.png`.
+"""Report on any installed game: `python examples/report.py hex --plot hex.png`.
 
-It surveys play by a random agent and by a tree search, then solves the game's smallest boards, for
-as long as each is quick. The plot needs matplotlib.
+It surveys balance and length, in play by a random agent and by a tree search. Then it solves the
+smallest boards, for as long as each is quick. The plot needs matplotlib.
 """
 
 import argparse
@@ -31,8 +31,9 @@ def small_games(name: str) -> Iterator[Game]:
     options = [option for option in SIZE_OPTIONS if option in gridkit.games()[name].options]
     sides = itertools.product(range(2, 9), repeat=len(options))
     for chosen in sorted(sides, key=lambda each: (max(each, default=0), sum(each))):
+        size: dict[str, Any] = dict(zip(options, chosen, strict=True))
         try:
-            game = gridkit.create(name, seed=1, **dict(zip(options, chosen, strict=True)))
+            game = gridkit.create(name, seed=1, **size)
         except gridkit.OptionsError:
             continue
         if not game.is_over:

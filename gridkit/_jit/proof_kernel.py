@@ -1,12 +1,15 @@
 """Null-window alpha-beta for any game of array rules: does a position's score reach a goal?
 
-`_search.prover` is the same search in Python, and explains how it treats cycles.
+`_search.prover` is the same search in Python, and explains how it treats cycles. A position's
+children are all played, and looked up in the table, before any is searched (enhanced transposition
+cut-offs). The path is kept in arrays, so the search can stop after any move and go on later.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from gridkit._jit import ordering_kernel as ordering
 from gridkit._jit import table_kernel as tables
 from gridkit._jit.calls_kernel import is_over, list_actions, mover, play, result
 from gridkit._jit.keys_kernel import (
@@ -26,9 +29,9 @@ from gridkit._jit.keys_kernel import (
 from gridkit._values import minimax
 from gridkit._values.minimax import WIN
 
-FEATURES = 12
-WEIGHTS = 1 << 18
 NO_PLY = 1 << 30
+_STALE_WORK = 50  # After so many moves, enough has been learned to order the siblings afresh.
+_PARRY = 1000  # Promise enough to come next.
 _ALIASED_PLIES = 6  # Deeper down, looking for a child's mirror image costs more than it saves.
 SEARCH = np.dtype(
     [
@@ -36,10 +39,9 @@ SEARCH = np.dtype(
         ("work", "i8"),  # Moves played.
         ("stored", "i8"),  # Entries added to the table.
         ("met_cycle", "i8"),
-        ("cells", "i8"),  # The first byte of the cells in a state.
+        ("cells_start", "i8"),
         ("cell_words", "i8"),
         ("down", "i8"),  # The grid's step.
-        ("tune", "f8", 24),
     ]
 )
 FRAME = np.dtype(
@@ -49,14 +51,13 @@ FRAME = np.dtype(
         ("goal", "i8"),
         ("best", "i8"),  # The best score so far, and its action.
         ("action", "i8"),
-        ("first", "i8"),  # The children that had to be searched, and the next of them; -1 at first.
-        ("next", "i8"),
+        ("first", "i8"),  # Its children that have to be searched lie from `first` to `end`.
+        ("next", "i8"),  # -1 until it is expanded.
         ("end", "i8"),
         ("relies_on", "i8"),  # The first ply of the path whose repetition was taken for a draw.
         ("work", "i8"),  # The search's work when it came here.
         ("cell", "i8"),  # Where the last move was made.
-        ("usual", "f8"),
-        ("usual_log", "f8"),
+        ("usual_log_work", "f8"),  # Of the moves that have reached their goals at this ply.
         ("killer", "i8"),  # The last action to win at once at this ply.
     ]
 )
@@ -69,9 +70,9 @@ CHILD = np.dtype(
         ("row", "i4"),  # Of its state in `spares`.
         ("cell", "i4"),
         ("promise", "f4"),
-        ("prior", "f4"),
-        ("work", "i8"),
-        ("features", "u4", FEATURES),
+        ("prior", "f4"),  # The part of its promise that is not learned.
+        ("work", "i8"),  # That its search took.
+        ("features", "u4", ordering.FEATURES),
     ]
 )
 _later, _needed = part(minimax.later), part(minimax.needed)
@@ -83,8 +84,9 @@ class Stack(NamedTuple):
     frames: Any
     states: Any
     children: Any
+    """Those of all the frames. The last is spare."""
     spares: Any
-    """The states of one position's children, as far as there is room."""
+    """The states of one position's children, as far as there is room. The rest share the last."""
     spare_bytes: Any
     out: Any
     random: Any
@@ -96,7 +98,7 @@ class Stack(NamedTuple):
         return Stack(
             np.zeros(plies, FRAME), np.zeros((plies, words), np.int64), np.zeros(children, CHILD),
             rows, rows.view(np.uint8), np.zeros(most_actions, np.int64), np.zeros(1, u64),
-            np.zeros(WEIGHTS, np.float32),
+            np.zeros(ordering.WEIGHTS, np.float32),
         )  # fmt: skip
 
 
@@ -144,66 +146,6 @@ def _use_alias(aliases: Any, child: Any) -> None:
 
 
 @part
-def _feature(kind: int, player: int, value: Any) -> Any:
-    return ((u64(value) * u64(32) + u64(2 * kind + player)) * u64(0x9E3779B97F4A7C15)) >> u64(46)
-
-
-@part
-def _changed_cell(search: Any, before: Any, after: Any) -> Any:
-    """The first empty cell that a move filled, or else the first that it changed; else 0."""
-    found, first = 0, search.cells // 8
-    for word in range(search.cell_words):
-        old = u64(before[first + word])
-        changes, at = old ^ u64(after[first + word]), 8 * word
-        while changes:
-            skip = _trailing(changes) >> u64(3) << u64(3)
-            changes, old, at = changes >> skip, old >> skip, at + np.int64(skip >> u64(3))
-            if not old & u64(255):
-                return at
-            found = found or at
-            changes &= ~u64(255)
-    return found
-
-
-from gridkit._jit.decorators import intrinsic
-from numba import types
-from llvmlite import ir
-@intrinsic
-def _trailing(_: Any, value: Any) -> Any:
-    return types.uint64(types.uint64), lambda _, b, __, args: b.cttz(args[0], ir.IntType(1)(0))
-
-
-@part
-def _describe(program: Any, search: Any, stack: Any, frame: Any, state: Any, child: Any) -> None:
-    after, player, tune = stack.spares[child.row], mover(state), search.tune
-    cell = child.cell = _changed_cell(search, state, after)
-    replies = list_actions(program, after, stack.out)
-    features, cells, down = child.features, stack.spare_bytes[child.row], search.down
-    at, last = search.cells + cell, search.cells + 8 * search.cell_words - 1
-    around = 0
-    for k in range(4):
-        step = 1 if k == 0 else down + k - 2
-        line = 0
-        for distance in (-1, 1, -2, 2, -3, 3):
-            line = line * 5 + cells[u64(min(max(at + distance * step, search.cells), last))]
-            if distance == 1:
-                around = around * 31 + line
-        features[4 + k] = _feature(4, player, line * 4 + k)
-    features[0] = _feature(0, player, child.action * 4099 + cell)
-    features[1] = _feature(1, player, cell * 4099 + frame.cell)
-    features[2] = _feature(2, player, around)
-    features[3] = _feature(3, player, replies * child.sign)
-    features[8] = _feature(8, player, around * 4099 + cell)
-    features[9] = _feature(9, player, cell * 4099 + search.ply)
-    features[10] = _feature(10, player, around * 4099 + cell - frame.cell)
-    features[11] = _feature(11, player, cell - frame.cell)
-    promise = child.prior = np.float32(tune[12] * child.sign * replies)
-    for k in range(FEATURES):
-        promise += stack.weights[features[k]]
-    child.promise = promise
-
-
-@part
 def _expand(program: Any, keys: Any, aliases: Any, table: Any, search: Any, stack: Any) -> Any:
     """Play every move, and keep the children that neither end the game nor are in the table."""
     frame, state = stack.frames[search.ply], stack.states[search.ply]
@@ -211,7 +153,7 @@ def _expand(program: Any, keys: Any, aliases: Any, table: Any, search: Any, stac
     count = list_actions(program, state, out)
     if not count:
         return IS_STUCK
-    if frame.first + count > len(children) or search.ply + 1 == len(stack.frames):
+    if frame.first + count >= len(children) or search.ply + 1 == len(stack.frames):
         return FULL
     for i in range(count):
         if out[i] == frame.killer:
@@ -247,36 +189,13 @@ def _expand(program: Any, keys: Any, aliases: Any, table: Any, search: Any, stac
         elif frame.best >= frame.goal:
             return RUNNING
     for i in range(frame.first, frame.end):
-        _describe(program, search, stack, frame, state, children[i])
+        child, row = children[i], children[i].row
+        if row < len(stack.spares) - 1:
+            states = state, stack.spares[row], stack.spare_bytes[row]
+            replies = list_actions(program, stack.spares[row], out)
+            ordering.describe(search, frame, child, player, replies, states)
+    ordering.appraise(stack.weights, frame, children)
     return RUNNING
-
-
-@part
-def _learn(search: Any, stack: Any, frame: Any) -> None:
-    children, tune, weights = stack.children, search.tune, stack.weights
-    good = children[frame.next - 1]
-    for i in range(frame.first, frame.next - 1):
-        bad = children[i]
-        if bad.work > tune[13]:
-            rate = np.float32(np.float32(bad.work) ** np.float32(tune[14]))
-            margin = np.float32(0)
-            for k in range(FEATURES):
-                margin += weights[good.features[k]] - weights[bad.features[k]]
-            rate *= 1 / (1 + np.exp(margin * tune[15]))
-            for k in range(FEATURES):
-                weights[good.features[k]] += rate * tune[k]
-                weights[bad.features[k]] -= rate * tune[k]
-    if tune[16] > 0 and good.work > tune[13] and frame.next < frame.end:
-        rate = tune[16] * np.float32(good.work) ** np.float32(tune[14]) / (frame.end - frame.next)
-        log = np.log2(np.float32(good.work))
-        frame.usual_log += (log - frame.usual_log) * 0.05
-        rate *= max(-1.0, 1 + tune[18] * (frame.usual_log - log))
-        for i in range(frame.next, frame.end):
-            bad = children[i]
-            r = rate / (1 + np.exp((good.promise - bad.promise) * tune[15]))
-            for k in range(FEATURES):
-                weights[good.features[k]] += r * tune[k]
-                weights[bad.features[k]] -= r * tune[k]
 
 
 @part
@@ -284,12 +203,6 @@ def _enter_next(program: Any, table: Any, search: Any, stack: Any) -> None:
     """Take the most promising child, and go down to it unless its result is known by now."""
     ply, frames, children = search.ply, stack.frames, stack.children
     frame, best = frames[ply], frames[ply].next
-    if search.tune[21] > 0 and frame.next > frame.first and children[frame.next - 1].work > search.tune[21]:
-        for i in range(frame.next, frame.end):
-            promise = children[i].prior
-            for k in range(FEATURES):
-                promise += stack.weights[children[i].features[k]]
-            children[i].promise = promise
     for i in range(frame.next + 1, frame.end):
         best = i if children[i].promise > children[best].promise else best
     if best != frame.next:
@@ -324,10 +237,9 @@ def _leave(table: Any, search: Any, stack: Any) -> None:
     frame, work = stack.frames[ply], search.work - stack.frames[ply].work
     is_reached = frame.best >= frame.goal
     if is_reached and frame.next > frame.first:
-        _learn(search, stack, frame)
-    frame.usual += (work - frame.usual) * 0.2
+        ordering.learn(stack.weights, frame, stack.children)
     is_sure = frame.relies_on >= ply or frame.best != 0
-    if is_sure and work > search.tune[17]:
+    if is_sure:
         low, high = (frame.best, WIN - 1) if is_reached else (1 - WIN, frame.best)
         log_work = 0
         while work >> log_work:
@@ -341,10 +253,12 @@ def _leave(table: Any, search: Any, stack: Any) -> None:
         _note(parent, _later(child.sign * frame.best), child.action)
         if not is_sure:
             parent.relies_on = min(parent.relies_on, frame.relies_on)
+        if work > _STALE_WORK and parent.best < parent.goal:
+            ordering.appraise(stack.weights, parent, stack.children)
         if frame.best == WIN - 1 and child.sign < 0:  # Taking that action first may parry it.
             for i in range(parent.next, parent.end):
                 if stack.children[i].action == frame.action:
-                    stack.children[i].promise = np.inf
+                    stack.children[i].promise += _PARRY
 
 
 @whole
@@ -362,8 +276,6 @@ def prove(
             status = _expand(program, keys, aliases, table, search, stack)
             if status != RUNNING:
                 return status
-            if frame.usual > search.tune[19] > 0 and frame.best < frame.goal and frame.end > frame.first + 1:
-                return 9
         if frame.best < frame.goal and frame.next < frame.end:
             _enter_next(program, table, search, stack)
         else:

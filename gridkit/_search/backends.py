@@ -79,7 +79,7 @@ def run(
             if native is None:
                 break
         budget.allow_for_loading(began)
-        return native and _CompiledSearches(game, budget, native)
+        return None if native is None else _CompiledSearches(game, budget, native)
 
     def started(searches: Searches) -> Steps[T]:
         with blaming_the_rules(game):

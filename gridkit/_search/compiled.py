@@ -18,25 +18,7 @@ from gridkit._values.minimax import WIN
 
 _FUEL = 1 << 21  # Words of states copied in one call, which is then about a millisecond long.
 _FIRST_TABLE = 1 << 16  # Words.
-_PART_FIELDS = {"_root": "groups", "_slots": "set"}
 _FULLEST = 0.75  # The share of a graph's slots that may be used.
-
-
-def _key_spans(packing: Any) -> list[tuple[str, int, int]]:
-    """The words of a packed state that its key depends on, as (kind, first word, count)."""
-    (fields, program), spans = packing.layout(), []
-    for field in fields:
-        if field.path[0] in packing.blank.caches:
-            continue
-        if field.kind in ("int", "bool", "float"):
-            spans.append(("words", field.slot, 1))
-        elif field.kind in ("cells", "bytes", "list"):
-            first, count = program[field.slot : field.slot + 2]
-            kind = _PART_FIELDS.get(field.path[-1]) if field.path[1:] else "words"
-            spans += (
-                [(kind, first, count if field.kind == "list" else -(-count // 8))] if kind else []
-            )
-    return spans
 
 
 class Packed:
@@ -45,7 +27,7 @@ class Packed:
     def __init__(self, native: Native, root: StatePosition) -> None:
         self.native, packing = native, root.machine.packing
         self.cells = range(native.cells_start, native.cells_start - (-len(root.cells()) // 8))
-        self.keys = Keys.of(_key_spans(packing), self.cells)
+        self.keys = Keys.of(packing.key_spans(), self.cells)
         self.fuel = 1 + _FUEL // (native.words + 100)
 
     def state(self, position: Any) -> Any:
@@ -91,15 +73,14 @@ class CompiledProver:
         self._stack = proof_kernel.Stack.blank(
             plies=min(DEEPEST, states // 3),
             children=min(DEEPEST * native.most_actions, memory // 2 // proof_kernel.CHILD.itemsize),
-            spares=min(native.most_actions, states // 6),
+            spares=min(native.most_actions + 1, states // 6),
             words=native.words,
             most_actions=native.most_actions,
         )
         self._searches = np.zeros(1, proof_kernel.SEARCH)
         self._search = search = self._searches[0]
-        search["cells"], search["cell_words"] = 8 * game.cells.start, len(game.cells)
+        search["cells_start"], search["cell_words"] = game.cells.start, len(game.cells)
         search["down"] = native.grid.down
-        search["tune"][: len(TUNE)] = TUNE
         rows = sorted((self._hash(image)[0], *self._hash(kept)) for image, kept in aliases)
         self._aliases = np.array(rows, np.uint64).reshape(-1, 3)
 
@@ -128,12 +109,8 @@ class CompiledProver:
                 return int(root["best"]), game.native.move(root["action"])
 
     def _hash(self, position: Any) -> tuple[int, int]:
-        found: tuple[int, int]
-        found = proof_kernel.position_hash(self._game.keys, self._game.state(position))
-        return found
-
-
-TUNE = [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0.1, 0, 0]
+        check, slot = proof_kernel.position_hash(self._game.keys, self._game.state(position))
+        return check, slot
 
 
 class CompiledGraph:

@@ -8,19 +8,18 @@ whatever search stored them, and by whatever path.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Generator, Hashable, Mapping
 from typing import Any, NamedTuple, Protocol
 
 from gridkit._search.budget import Budget, Scale, Steps
 from gridkit._search.expanding import children, result_for
+from gridkit._search.ordering import Child, MoveOrder
 from gridkit._search.positions import Steppable
 from gridkit._values.minimax import WIN, later, needed
 
 DEEPEST = 2048  # Plies.
 _UNKNOWN = 1 - WIN, WIN - 1
 _ENTRY_BYTES = 200  # An entry's bounds, and its share of a dict while that grows.
-_MOST_WEIGHTS = 1 << 15
 
 
 class Prover(Protocol):
@@ -55,14 +54,6 @@ class Table:
         self._new[key] = max(low, known[0]), min(high, known[1])
 
 
-class _Child(NamedTuple):
-    move: Any
-    position: Steppable
-    key: Hashable
-    sign: int
-    """1 if the same player moves again; else -1."""
-
-
 class _Found(NamedTuple):
     score: int
     move: Any
@@ -82,12 +73,11 @@ class PythonProver:
         self._table, self._aliases, self._budget, self._memory = table, aliases, budget, memory
         self._path: dict[Hashable, int] = {}  # The ply of each position.
         self._killers: dict[int, Any] = {}  # The last move to win at once at each ply.
-        self._weights: defaultdict[Hashable, float] = defaultdict(float)
-        self._position_bytes = 0
+        self._order, self._work, self._position_bytes = MoveOrder(), 0, 0
 
     def test(self, position: Steppable, goal: int) -> Steps[tuple[int, Any]]:
         self._path.clear()
-        stack = [self._search(_Child(None, position, position.key(), 1), goal, 0, 0)]
+        stack = [self._search(Child(None, position, position.key(), 1), goal, 0, 0)]
         found: Any = None
         while stack:  # A loop in place of recursion, as lines may outgrow Python's stack.
             try:
@@ -97,12 +87,13 @@ class PythonProver:
                 found = stop.value
                 continue
             if isinstance(wanted, int):
+                self._work += wanted
                 yield wanted
             else:
                 stack.append(wanted)
         return found.score, found.move
 
-    def _search(self, node: _Child, goal: int, ply: int, held: int) -> _Node:
+    def _search(self, node: Child, goal: int, ply: int, held: int) -> _Node:
         """`held` is the number of children that its ancestors hold."""
         player, best, best_move, relies_on = node.position.turn.player, -WIN, None, math.inf
         waiting, work = [], 0
@@ -116,7 +107,7 @@ class PythonProver:
             else:
                 key = position.key()
                 key = self._aliases.get(key, key) if self._aliases else key
-                child = _Child(move, position, key, 1 if position.turn.player == player else -1)
+                child = Child(move, position, key, 1 if position.turn.player == player else -1)
                 if (score := self._known_score(child, goal)) is None:
                     waiting.append(child)
                     self._check_memory(child, ply, held + len(waiting))
@@ -128,8 +119,9 @@ class PythonProver:
         yield work % 64
 
         self._path.setdefault(node.key, ply)
-        ranked = self._ranked(node, waiting)
-        for tried, (child, features) in enumerate(ranked):
+        choices = self._order.choices(player, node.move, waiting, ply)
+        while choices.untried:
+            child, began = choices.take(), self._work
             if (score := self._known_score(child, goal)) is None:
                 self.met_cycle |= child.key in self._path
                 if child.key in self._path and 0 <= goal <= 1:
@@ -140,9 +132,7 @@ class PythonProver:
                 score, relies_on = later(child.sign * found.score), min(relies_on, found.relies_on)
             if score > best:
                 best, best_move = score, child.move
-                if best >= goal:
-                    self._learn(features, [failed for _, failed in ranked[:tried]])
-                    break
+            choices.learn(self._work - began, has_succeeded=best >= goal)
         if self._path.get(node.key) == ply:
             del self._path[node.key]
 
@@ -151,32 +141,13 @@ class PythonProver:
         self._table.store(node.key, *((best, WIN - 1) if best >= goal else (1 - WIN, best)))
         return _Found(best, best_move, math.inf)
 
-    def _known_score(self, child: _Child, goal: int) -> int | None:
+    def _known_score(self, child: Child, goal: int) -> int | None:
         """A bound on the move's score, if the table shows on which side of the goal it is."""
         low, high = self._table.bounds(child.key)
         low, high = (later(low), later(high)) if child.sign > 0 else (-later(high), -later(low))
         return low if low >= goal else high if high < goal else None
 
-    def _check_memory(self, child: _Child, ply: int, held: int) -> None:
+    def _check_memory(self, child: Child, ply: int, held: int) -> None:
         self._position_bytes = self._position_bytes or self._table.scale.bytes_in(child)
         if ply >= DEEPEST or held * self._position_bytes > self._memory:
             raise self._budget.out_of_memory(f"a line is longer than {ply:,} plies")
-
-    def _ranked(self, node: _Child, waiting: list[_Child]) -> list[tuple[_Child, list[Hashable]]]:
-        """The children with their features, the most promising first. Few replies are promising."""
-        player, weights, rows = node.position.turn.player, self._weights, []
-        if len(weights) > _MOST_WEIGHTS:
-            weights.clear()
-        for child in waiting:
-            replies, move = child.sign * len(child.position.legal_moves()), child.move
-            features: list[Hashable] = [(player, move), (player, move, node.move), replies]
-            rows.append((replies + sum([weights[each] for each in features]), child, features))
-        rows.sort(key=lambda row: -row[0])
-        return [(child, features) for _, child, features in rows]
-
-    def _learn(self, good: list[Hashable], failed: list[list[Hashable]]) -> None:
-        """Move weight to the features of the move that reached the goal, from those before it."""
-        for features in failed:
-            for gains, loses in zip(good, features, strict=True):
-                self._weights[gains] += 1 / len(failed)
-                self._weights[loses] -= 1 / len(failed)

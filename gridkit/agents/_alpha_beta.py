@@ -22,7 +22,7 @@ from gridkit._values.diff import MoveT
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.agents._analysis import Analysis
-from gridkit.agents._compiling import Workload
+from gridkit.agents._compiling import searching
 from gridkit.agents._evaluating import Evaluate, as_returns, evaluated
 
 _DEEPEST = 200  # Each ply takes two frames of Python's stack.
@@ -77,13 +77,12 @@ class AlphaBetaAgent:
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, as an agent made with this seed."""
-        self._random, self._workload = Random(seed), Workload(self._seconds)
+        self._random = Random(seed)
 
     def choose(self, game: Game[Any, MoveT]) -> MoveT:
         """The best move. Raises `IllegalMoveError` if the game is over."""
-        if len(moves := legal_moves(game)) == 1:
-            return moves[0]
-        move: MoveT = self._search(game).line[0]
+        moves = legal_moves(game)
+        move: MoveT = moves[0] if len(moves) == 1 else self._search(game).line[0]
         return move
 
     def analyze(self, game: Game[Any, MoveT]) -> Analysis[MoveT]:
@@ -102,12 +101,11 @@ class AlphaBetaAgent:
         )
 
     def _search(self, game: Game[Any, Any]) -> "_Search":
-        legal_moves(game)
-        deadline = self._workload.deadline([game])
-        search = _Search(guess(game, self._random), self._evaluate, deadline)
-        with blaming_the_rules(game), contextlib.suppress(_OutOfTimeError):
-            search.deepen(list(game.legal_moves()), self._depth, Random(self._random.below(2**64)))
-        self._workload.finish()
+        with searching([game], self._seconds) as deadline:
+            search = _Search(guess(game, self._random), self._evaluate, deadline)
+            moves, random = list(game.legal_moves()), Random(self._random.below(2**64))
+            with blaming_the_rules(game), contextlib.suppress(_OutOfTimeError):
+                search.deepen(moves, self._depth, random)
         return search
 
 

@@ -1,30 +1,33 @@
-"""When the searches that run in Python ask for compiled moves."""
+"""When the searches that run in Python ask for compiled moves, which change only their speed."""
 
+import contextlib
 import math
 import time
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gridkit._arrays.native import native_of
 from gridkit._backend.policy import seconds_left
 from gridkit._engine.game import Game
 from gridkit._search.limits import WORTH_SECONDS
+from gridkit._search.positions import legal_moves
+
+# Seconds for each class of rules. An agent's own count would start afresh in each game of a match.
+_searched: defaultdict[type, float] = defaultdict(float)
 
 
-class Workload:
-    """Counts an agent's time. Its moves are the same on either back end, and only get faster."""
-
-    def __init__(self, seconds: float) -> None:
-        self._seconds, self._spent, self._began = seconds, 0.0, 0.0
-
-    def deadline(self, games: Iterable[Game[Any, Any]]) -> float:
-        """Begin a search of these games, and say by when it must end."""
-        began, limit = time.monotonic(), None if math.isinf(self._seconds) else self._seconds
-        if self._spent >= WORTH_SECONDS:
-            for rules in {id(game.rules): game.rules for game in games}.values():
-                native_of(rules, kernel="move_kernel", seconds=limit)
-        self._began = time.monotonic()
-        return self._began + seconds_left(self._seconds, began)
-
-    def finish(self) -> None:
-        self._spent += time.monotonic() - self._began
+@contextlib.contextmanager
+def searching(games: Iterable[Game[Any, Any]], seconds: float) -> Iterator[float]:
+    """Check the games, load their compiled moves if that pays by now, and give the deadline."""
+    began, kinds = time.monotonic(), {}
+    for game in games:
+        legal_moves(game)
+        kinds[type(game.rules)] = game.rules
+    for kind, rules in kinds.items():
+        if _searched[kind] >= WORTH_SECONDS:
+            native_of(rules, kernel="move_kernel", seconds=seconds if seconds < math.inf else None)
+    start = time.monotonic()
+    yield start + seconds_left(seconds, began)
+    for kind in kinds:
+        _searched[kind] += time.monotonic() - start

@@ -86,7 +86,8 @@ def _finishing(imagined: Game[Any, Any], random: Random, deadline: float) -> _Ad
         return None
     if not imagined.rules.has_secrets:
         return move, "Try {}. It leads towards the solution.", "rules"
-    halfway, solved, moves = deadline - _left(deadline) / 2, imagined.copy(), []
+    halfway, solved = deadline - _left(deadline) / 2, imagined.copy()
+    moves: list[Any] = []
     while move is not None and (not moves or time.monotonic() < halfway):
         moves += [move] * imagined.can_play(move)
         solved.play(move)

@@ -9,13 +9,13 @@ from typing import Any, cast
 from gridkit._engine.game import Game
 from gridkit._engine.internal import bare_position, frame_of, game_at
 from gridkit._search.limits import check_function, checked_seconds, is_number
-from gridkit._search.positions import blaming_the_rules, guess, legal_moves
+from gridkit._search.positions import blaming_the_rules, guess
 from gridkit._values.diff import MoveT
 from gridkit._values.errors import OptionsError, quote
 from gridkit._values.integers import as_integer
 from gridkit._values.random import Random
 from gridkit.agents._analysis import Analysis
-from gridkit.agents._compiling import Workload
+from gridkit.agents._compiling import searching
 from gridkit.agents._evaluating import as_estimate
 from gridkit.agents._tree import Node, Tree
 
@@ -71,7 +71,7 @@ class PUCTAgent:
 
     def reseed(self, seed: int | None) -> None:
         """Start afresh, as an agent made with this seed."""
-        self._random, self._workload = Random(seed), Workload(self._seconds)
+        self._random = Random(seed)
 
     def choose(self, game: Game[Any, MoveT]) -> MoveT:
         """The best move. Raises `IllegalMoveError` if the game is over."""
@@ -92,13 +92,16 @@ class PUCTAgent:
         return [tree.analysis(game.legal_moves()) for tree, game in pairs]
 
     def _search(self, games: list[Game[Any, Any]]) -> "list[_Guided]":
-        for game in games:
-            legal_moves(game)
-        deadline, trees = self._workload.deadline(games), []
-        for game in games:
-            imagined = guess(game, self._random)
-            with blaming_the_rules(game):
-                trees.append(_Guided(imagined, self._exploration, deadline))
+        with searching(games, self._seconds) as deadline:
+            trees = [self._plant(guess(game, self._random), deadline) for game in games]
+            self._grow(trees)
+        return trees
+
+    def _plant(self, imagined: Game[Any, Any], deadline: float) -> "_Guided":
+        with blaming_the_rules(imagined):
+            return _Guided(imagined, self._exploration, deadline)
+
+    def _grow(self, trees: "list[_Guided]") -> None:
         roots = [(tree, tree.game) for tree in trees if not tree.root.proof]
         for (tree, root), (priors, value) in zip(roots, self._evaluate(roots), strict=True):
             tree.start(priors, as_estimate(value, root)[tree.root.player], self._noise)
@@ -107,8 +110,6 @@ class PUCTAgent:
         ]:
             for (tree, leaf), (priors, value) in zip(leaves, self._evaluate(leaves), strict=True):
                 tree.expand(leaf, priors, value)
-        self._workload.finish()
-        return trees
 
     def _evaluate(self, leaves: Sequence[tuple[Tree, Game[Any, Any]]]) -> list[tuple[Any, Any]]:
         frames = [frame_of(leaf) for _, leaf in leaves]

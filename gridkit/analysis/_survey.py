@@ -132,7 +132,7 @@ def _summary(results: Iterable[Played], match: Match) -> Survey:
         value = statistics.fmean(values)
         return Estimate(value, mean_interval(values, len(seen)) or (value, value))
 
-    # Branching is a ratio of two sums. These terms have that mean, and its error (the delta method).
+    # Branching is a ratio of two sums. These terms have its mean and error (the delta method).
     turns = [max(length - match.opening_moves, 0) for length in lengths]
     ratio, usual = sum(choices) / (sum(turns) or 1), statistics.fmean(turns) or 1
     terms = [ratio + (count - ratio * n) / usual for count, n in zip(choices, turns, strict=True)]

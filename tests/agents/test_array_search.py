@@ -244,6 +244,7 @@ def test_a_search_in_python_never_loads_numba():
     assert run_python(code) == "False"
 
 
+@pytest.mark.slow
 @needs_numba
 def test_the_fifth_reply_with_a_short_time_limit_starts_no_compilation(tmp_path):
     """By then the agent has been asked for a second in all, which would repay cached kernels."""
@@ -253,7 +254,8 @@ def test_the_fifth_reply_with_a_short_time_limit_starts_no_compilation(tmp_path)
         for _ in range(5):
             assert "numba" not in sys.modules
             game.play(agent.choose(game))
-        print("numba" in sys.modules, type(agent._search(game, 0.01, agent._next_job(game))).__name__)"""
+        search = agent._search(game, 0.01, agent._next_job(game))
+        print("numba" in sys.modules, type(search).__name__)"""
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     assert run_python(code, env=env) == "True TreeSearch"
     assert not list(tmp_path.rglob("*.nbk"))

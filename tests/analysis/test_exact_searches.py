@@ -1,4 +1,4 @@
-"""The exact searches on real games: refusals, limits, symmetries, and what tells positions apart."""
+"""The exact searches: refusals, limits, symmetries, and what tells positions apart."""
 
 import _thread
 import signal
@@ -10,14 +10,12 @@ import pytest
 
 import gridkit
 from gridkit import (
-    Board,
     BudgetError,
     Game,
     IllegalMoveError,
     OptionsError,
     Outcome,
     PluginError,
-    Random,
     Step,
 )
 from gridkit._search import solver
@@ -122,15 +120,11 @@ def test_a_game_that_has_come_round_again_gets_the_quickest_win(monkeypatch):
     successors = (1, 2, NO_MOVE, 2, 0, NO_MOVE, 3, NO_MOVE, NO_MOVE, 0, 0, 0)
     game = Game(PlainMap((1,) * 4, successors, (-1, -1, -1, 1)))
     monkeypatch.setattr(solver.Solver, "_is_endless", lambda _: False)
-    monkeypatch.setattr("gridkit._search.prover.PythonProver._ranked", in_listed_order)
+    monkeypatch.setattr("gridkit._search.ordering._REPLY_PROMISE", 0)
     assert len(solve(game).line) == 3
     game.play("0")
     game.play("1")
     assert len(solve(game).line) == 2
-
-
-def in_listed_order(self, node, waiting):
-    return [(child, []) for child in waiting]
 
 
 def test_a_quick_win_is_found_in_a_game_far_too_large_to_solve():
@@ -309,5 +303,6 @@ def test_auto_loads_numba_only_once_a_search_proves_long():
         import sys, gridkit
         from gridkit.analysis import count_positions
         for depth in 4, 7:
-            print(count_positions(gridkit.create("connect-four"), depth)[-1], "numba" in sys.modules)"""
+            counts = count_positions(gridkit.create("connect-four"), depth)
+            print(counts[-1], "numba" in sys.modules)"""
     assert run_python(code).split() == ["1120", "False", "54859", "True"]

@@ -105,8 +105,9 @@ def winning_distances(rules, player):
             if (any if mover == player else all)(to in found for to in rules.moves(node).values())
         }
         if not more:
-            return found
+            break
         found |= more
+    return found
 
 
 def values_for(rules, player):
