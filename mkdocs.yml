@@ -2,14 +2,15 @@
 site_name: gridkit
 nav:
   - index.md
-  - Use a game: [install.md, views.md, pictures.md, storage.md]
-  - Write a game: [writing-a-game.md, compiled.md, shapes.md, secrets.md, evolving-a-game.md]
-  - Test a game: [testing.md]
-  - Train an agent: [agents.md, environments.md]
-  - Make puzzles: [sudoku.md, sudoku-files.md]
+  - Use a game: [install.md, views.md, agents.md, pictures.md, storage.md, servers.md]
+  - Write a game:
+      [writing-a-game.md, shapes.md, secrets.md, compiled.md, what-compiles.md, evolving-a-game.md]
+  - Test and study a game: [testing.md, solving.md, environments.md]
+  - Make puzzles: [puzzles.md, writing-a-puzzle.md, sudoku.md, sudoku-files.md]
   - Play: [gallery.md, desktop.md, apps.md]
-  - The games' rules: [games/clicker.md, games/connect-four.md, games/sudoku.md, games/examples.md]
-  - Look up: [reference.md, limits.md, benchmarks.md, data.md, architecture.md]
+  - The games:
+      [games/clicker.md, games/connect-four.md, games/sudoku.md, games/examples.md, games/puzzles.md]
+  - Look up: [reference.md, limits.md, benchmarks.md]
 theme:
   font: false
   features: [content.code.copy]
@@ -18,11 +19,7 @@ validation:
   invalid_link_anchors: true
 markdown_extensions:
   - pymdownx.highlight
-  - pymdownx.superfences:
-      custom_fences:
-        - name: mermaid
-          class: mermaid
-          format: !!python/name:pymdownx.superfences.fence_code_format
+  - pymdownx.superfences
   - tables
   - toc:
       permalink: true
