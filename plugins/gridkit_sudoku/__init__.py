@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING
 
 import gridkit
+from gridkit_sudoku import _kernels  # noqa: F401  # So that `warm_up` finds them.
 from gridkit_sudoku._difficulty import difficulties
 from gridkit_sudoku._generating.generate import generate
 from gridkit_sudoku._playing.moves import Cell, Erase, Mark, Place
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from gridkit_sudoku._files.writing import write
     from gridkit_sudoku._playing.checks import Region, hint, region
     from gridkit_sudoku._playing.hints import Hint
+    from gridkit_sudoku._playing.steps import SolutionStep, steps
     from gridkit_sudoku._techniques.grade import Grade, grade
-    from gridkit_sudoku._techniques.steps import SolutionStep, steps
 
 __all__ = [
     "Cell",
@@ -53,6 +54,9 @@ __all__ = [
     "write",
 ]
 
+# Without this mark, pytest warns if the package was imported before `pytest.main()` was called.
+__doc__ = f"{__doc__}\n\nPYTEST_DONT_REWRITE"
+
 
 @gridkit.hookimpl
 def gridkit_game() -> type[Sudoku]:
@@ -68,7 +72,7 @@ if not TYPE_CHECKING:
         "_playing.checks": ("Region", "hint", "region"),
         "_playing.hints": ("Hint",),
         "_techniques.grade": ("Grade", "grade"),
-        "_techniques.steps": ("SolutionStep", "steps"),
+        "_playing.steps": ("SolutionStep", "steps"),
     }
 
     def __getattr__(name: str) -> object:

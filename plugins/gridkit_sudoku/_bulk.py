@@ -1,10 +1,8 @@
 """Solving and generating many puzzles: on compiled kernels and several workers, if asked or apt."""
 
 import functools
-import importlib
 import itertools
 import operator
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -15,6 +13,7 @@ from gridkit_sudoku._generating import digging
 from gridkit_sudoku._generating.generate import make_puzzle
 from gridkit_sudoku._generating.order import Order, checked_order
 from gridkit_sudoku._geometry import Box
+from gridkit_sudoku._kernels import compiled_digging, compiled_solver
 from gridkit_sudoku._puzzle import Puzzle, checked_puzzle, trusted_puzzle
 from gridkit_sudoku._solving.solver import BUDGET, solutions
 
@@ -68,12 +67,10 @@ def _solve_chunk(
     puzzles = [checked_puzzle(puzzle) for _, puzzle in chunk]
     classic = [bytes(puzzle.cells) for puzzle in puzzles if _suits_kernel(puzzle)]
     is_large = max(expected, chunk[0][0]) >= _WORTH_SOLVING
-    is_loaded = "gridkit_sudoku._solving.solver_kernel" in sys.modules
-    if not (classic and use_compiled(backend, worthwhile=is_large or is_loaded)):
+    kernel = compiled_solver.get(backend, worthwhile=is_large) if classic else None
+    if kernel is None:
         return [_solve_one(puzzle, budget) for puzzle in puzzles]
-    from gridkit_sudoku._solving.solver_kernel import solve_all
-
-    grids, counts = solve_all(b"".join(classic), min(budget, _KERNEL_STEPS))
+    grids, counts = kernel.solve_all(b"".join(classic), min(budget, _KERNEL_STEPS))
     answers, results = enumerate(counts), []
     for puzzle in puzzles:
         index, count = next(answers) if _suits_kernel(puzzle) else (0, -1)
@@ -140,7 +137,5 @@ def generate_many(
 def _generate_chunk(
     order: Order, backend: Backend, is_large: bool, seeds: list[int]
 ) -> list[Puzzle]:
-    name = "gridkit_sudoku._generating.digging_kernel"
-    is_compiled = use_compiled(backend, worthwhile=is_large or name in sys.modules)
-    tools = importlib.import_module(name) if is_compiled else digging
+    tools = compiled_digging.get(backend, worthwhile=is_large) or digging
     return [make_puzzle(order, Random(seed), tools) for seed in seeds]

@@ -12,7 +12,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 
 import gridkit_sudoku as sudoku
-from tests.benchmarks.harness import ROOT, best_times, first_release, report, run_on, skipped
+from tests.benchmarks.harness import best_times, report, skipped
 from tests.reference import DATA, NO_DATA, rated_puzzles, spearman
 
 PATH = os.environ["PATH"] + os.pathsep + "/usr/games"
@@ -107,42 +107,6 @@ def grading():
     report("Spearman, effort with players' times", effort, detail, at_least=0.75)
 
 
-CLASSIC_WORK = """
-import time, gridkit, gridkit_sudoku as sudoku
-
-def best(work):
-    taken = []
-    while len(taken) < 3 or sum(taken) < 1:
-        start = time.process_time()
-        work()
-        taken.append(time.process_time() - start)
-    return min(taken)
-
-def play():
-    for puzzle, moves in games:
-        game = gridkit.create("sudoku", puzzle=puzzle)
-        for move in moves:
-            game.play(move)
-
-make = lambda: [sudoku.generate(9, "hard", seed) for seed in range(10)]
-puzzles = make() * 4
-solved = [(puzzle, enumerate(sudoku.solve(puzzle).cells)) for puzzle in puzzles]
-games = [(p, [sudoku.Place(divmod(i, 9), d) for i, d in s if not p.cells[i]]) for p, s in solved]
-solve = lambda: [sudoku.count_solutions(puzzle) for puzzle in puzzles * 5]
-print(*map(best, [make, solve, lambda: list(map(sudoku.grade, puzzles)), play]))
-"""
-
-
-def against_first_release():
-    sources = (first_release(), ROOT) * 2
-    runs = [list(map(float, run_on(source, CLASSIC_WORK).split())) for source in sources]
-    for work, times in zip(
-        ("generate", "solve", "grade", "play"), zip(*runs, strict=True), strict=True
-    ):
-        ratio = min(times[1::2]) / min(times[::2])
-        report(f"{work} classic sudoku, time / release 1.0's", ratio, "the same 10 hard 9x9s")
-
-
 def scaling():
     def generate(pool):
         return list(sudoku.generate_many(128, 9, "hard", 1, executor=pool))
@@ -180,8 +144,4 @@ def run():
     else:
         grading_speed("generated hard puzzles", list(sudoku.generate_many(30, 9, "hard", 1)))
 
-    if first_release():
-        against_first_release()
-    else:
-        skipped("classic sudoku against release 1.0", "not a git clone")
     scaling()

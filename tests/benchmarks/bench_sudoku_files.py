@@ -1,24 +1,29 @@
-"""Reading a million one-line puzzles, beside release 1.0."""
+"""Reading puzzles, beside a few lines of the standard library that know the layout in advance."""
 
+import csv
+import json
 import random
 import tempfile
+import time
 from pathlib import Path
 
+import gridkit
 import gridkit_sudoku as sudoku
-from tests.benchmarks.harness import ROOT, first_release, report, run_on, skipped
+from tests.benchmarks.harness import best_times, report
 
-READ = """
-import sys, time, gridkit_sudoku
-start = time.process_time()
-digest = sum(hash(puzzle.cells[:9]) for puzzle in gridkit_sudoku.read(sys.argv[1]))
-print(time.process_time() - start, digest)
-"""
-START = """
-import sys, time, gridkit, gridkit_sudoku
-start = time.process_time()
-game = gridkit.create("sudoku", provider="file:" + sys.argv[1], seed=1)
-print(time.process_time() - start, game.rules.puzzle)
-"""
+LAYOUTS = {
+    "lines": (500_000, "{puzzle}", lambda file: map(str.strip, file)),
+    "CSV rows with solutions": (
+        200_000,
+        "{number},{puzzle},{solution},27,2.5",
+        lambda file: (row[1] for row in csv.reader(file)),
+    ),
+    "JSON Lines": (
+        20_000,
+        '{{"id": {number}, "puzzle": "{puzzle}"}}',
+        lambda file: (json.loads(line)["puzzle"] for line in file),
+    ),
+}
 
 
 def lines(count, layout):
@@ -33,24 +38,30 @@ def lines(count, layout):
         yield layout.format(number=number, puzzle=puzzle, solution=solution) + "\n"
 
 
-def compare(work, code, path, old, at_least):
-    (before, expected), (now, found) = (run_on(tree, code, path).split() for tree in (old, ROOT))
-    assert found == expected
-    detail = f"{float(before):.1f} / {float(now):.2f} s"
-    report(f"{work}, speed / 1.0's", float(before) / float(now), detail, at_least=at_least)
+def compare(name, count, path, texts_of):
+    digests = set()
+
+    def ours():
+        digests.add(sum(hash(puzzle.cells[:9]) for puzzle in sudoku.read(path)))
+
+    def plain():
+        with path.open() as file:
+            grids = (tuple(map(int, text.replace(".", "0"))) for text in texts_of(file))
+            digests.add(sum(hash(cells[:9]) for cells in grids))
+
+    def start():
+        gridkit.create("sudoku", provider=path, seed=1)
+
+    read, peer, started = best_times(ours, plain, start, rounds=2, clock=time.process_time)
+    assert len(digests) == 1
+    detail = f"{count / read:,.0f} puzzles a second; a game starts from them in {started:.2f} s"
+    report(f"read {count:,} {name}, time / a plain loop's", read / peer, detail)
 
 
-def run(count=1_000_000):
-    if (old := first_release()) is None:
-        skipped("reading files", "release 1.0 is not in this clone")
-        return
+def run():
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "puzzles.txt")
-        for name, number, layout in (
-            ("lines", count, "{puzzle}"),
-            ("CSV rows with solutions", count // 4, "{number},{puzzle},{solution},27,2.5"),
-        ):
+        for name, (count, layout, texts_of) in LAYOUTS.items():
             with path.open("w") as file:
-                file.writelines(lines(number, layout))
-            compare(f"read {number:,} {name}", READ, path, old, 3)
-            compare("start a game from them", START, path, old, 10)
+                file.writelines(lines(count, layout))
+            compare(name, count, path, texts_of)

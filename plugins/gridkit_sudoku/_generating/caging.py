@@ -12,7 +12,7 @@ from gridkit_sudoku._generating.regions import is_connected, neighbors
 from gridkit_sudoku._generating.tailoring import meets
 from gridkit_sudoku._geometry import Cells
 from gridkit_sudoku._puzzle import Puzzle, trusted_puzzle
-from gridkit_sudoku._solving.bits import bits_of
+from gridkit_sudoku._solving.solver import bits_of
 from gridkit_sudoku._techniques.grade import PathStep, solving_path
 from gridkit_sudoku._techniques.grid import Grid
 

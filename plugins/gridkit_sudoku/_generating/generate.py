@@ -15,7 +15,7 @@ from gridkit_sudoku._generating import digging
 from gridkit_sudoku._generating.order import Order, checked_order
 from gridkit_sudoku._geometry import Box
 from gridkit_sudoku._puzzle import Puzzle, trusted_puzzle, with_cells
-from gridkit_sudoku._solving.bits import bits_of
+from gridkit_sudoku._solving.solver import bits_of
 
 _ATTEMPTS = 20_000
 _TAILORED_ATTEMPTS, _KILLER_ATTEMPTS = 2000, 150  # At 9x9. Either is about half a minute's work.

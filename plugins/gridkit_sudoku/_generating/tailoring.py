@@ -14,8 +14,8 @@ from gridkit import BudgetError, Random
 from gridkit_sudoku._difficulty import HARDEST, difficulty_of
 from gridkit_sudoku._generating.order import Order
 from gridkit_sudoku._puzzle import Puzzle, with_cells
-from gridkit_sudoku._solving.bits import bits_of, each_bit
-from gridkit_sudoku._solving.solver import search_from
+from gridkit_sudoku._solving.bits import each_bit
+from gridkit_sudoku._solving.solver import bits_of, search_from
 from gridkit_sudoku._techniques.grade import PathStep, rating_of, solving_path
 
 _DRIFT = 150  # Tries on one grid, while its count of givens is out of reach.

@@ -7,13 +7,14 @@ import attrs
 from gridkit import Board, Position
 from gridkit_sudoku._playing.mistakes import compare, only_solution
 from gridkit_sudoku._playing.moves import Cell, Erase, Move, Place
+from gridkit_sudoku._playing.steps import SolutionStep, make_step, mistake_step, reveal
 from gridkit_sudoku._puzzle import Puzzle, with_cells
-from gridkit_sudoku._solving.bits import bits_of, each_bit
+from gridkit_sudoku._solving.bits import each_bit
+from gridkit_sudoku._solving.solver import bits_of
 from gridkit_sudoku._techniques import easiest_deduction
 from gridkit_sudoku._techniques.grade import PathStep, rating_of, solving_path
 from gridkit_sudoku._techniques.grid import Deduction, Grid
 from gridkit_sudoku._techniques.singles import easiest_singles, explain_single
-from gridkit_sudoku._techniques.steps import SolutionStep, make_step, mistake_step, reveal
 
 
 @attrs.frozen

@@ -152,6 +152,12 @@ class Sudoku(ExplainedRules[Cell, Move]):
     def start_from(self, board: Board[Cell], random: Random) -> Start[Cell]:
         if (board.rows, board.cols) != (self.size, self.size):
             raise OptionsError(f"that board is not of size {self.size}")
+        digits = range(1, self.size + 1)
+        for at, cell in board.items():
+            if cell.digit not in (None, *digits) or not set(cell.marks).issubset(digits):
+                raise OptionsError(f"{at.notation} has a digit or mark outside 1 to {self.size}")
+            if cell.given and cell.digit is None:
+                raise OptionsError(f"{at.notation} is a given with no digit")
         return start_on(board, self._dealt)
 
     @property

@@ -13,13 +13,9 @@ or a column) crosses a box.
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from gridkit_sudoku._geometry import Box, Geometry, geometry
-from gridkit_sudoku._puzzle import Puzzle, with_cells
-
-if TYPE_CHECKING:
-    from gridkit_sudoku._solving.variant_bits import Total
 
 
 class DeadEndError(Exception):
@@ -101,8 +97,8 @@ class Bits:
 
     variant: str | None = None  # As in `Puzzle`.
     is_jigsaw = False
-    cages: "Sequence[Total]" = ()
-    derived: "Sequence[Total]" = ()  # The sums that the rule of 45 gives.
+    cages: Sequence[Any] = ()  # Each is a `variant_bits.Total`.
+    derived: Sequence[Any] = ()  # The sums that the rule of 45 gives.
 
     def __init__(self, shape: Geometry) -> None:
         self.geometry = shape
@@ -259,17 +255,3 @@ class Bits:
 def bits_for(box: Box) -> Bits:
     """The masks for a classic grid."""
     return Bits(geometry(box))
-
-
-def bits_of(puzzle: Puzzle) -> Bits:
-    """The masks for a puzzle's rules."""
-    if puzzle.diagonals or puzzle.regions or puzzle.cages:
-        return _variant_bits(with_cells(puzzle, ()))
-    return bits_for(puzzle.box)
-
-
-@functools.lru_cache(maxsize=4)
-def _variant_bits(rules: Puzzle) -> Bits:
-    from gridkit_sudoku._solving.variant_bits import VariantBits  # Kept out of start-up.
-
-    return VariantBits(rules)

@@ -1,10 +1,11 @@
 """Solving by search, at any size. A *step* is one guess."""
 
+import functools
 from collections.abc import Iterator
 
 from gridkit import BudgetError, as_integer
 from gridkit_sudoku._puzzle import Puzzle, checked_puzzle, with_cells
-from gridkit_sudoku._solving.bits import Bits, DeadEndError, bits_of, each_bit
+from gridkit_sudoku._solving.bits import Bits, DeadEndError, bits_for, each_bit
 
 BUDGET = 100_000
 _PATIENCE = 1000  # Steps without a solution before the search probes, and starts again.
@@ -124,3 +125,17 @@ def fewest(bits: Bits, candidates: int) -> int:
         rest = bits.without_lowest(rest)
         if few := candidates ^ candidates & bits.lanes(rest):
             return few
+
+
+def bits_of(puzzle: Puzzle) -> Bits:
+    """The masks for a puzzle's rules."""
+    if puzzle.diagonals or puzzle.regions or puzzle.cages:
+        return _variant_bits(with_cells(puzzle, ()))
+    return bits_for(puzzle.box)
+
+
+@functools.lru_cache(maxsize=4)
+def _variant_bits(rules: Puzzle) -> Bits:
+    from gridkit_sudoku._solving.variant_bits import VariantBits  # Kept out of start-up.
+
+    return VariantBits(rules)

@@ -8,8 +8,8 @@ import attrs
 from gridkit import OptionsError, Random
 from gridkit_sudoku._difficulty import difficulty_of
 from gridkit_sudoku._puzzle import Puzzle
-from gridkit_sudoku._solving.bits import Bits, bits_of, each_bit
-from gridkit_sudoku._solving.solver import BUDGET, solutions
+from gridkit_sudoku._solving.bits import Bits, each_bit
+from gridkit_sudoku._solving.solver import BUDGET, bits_of, solutions
 from gridkit_sudoku._techniques import easiest_deduction
 from gridkit_sudoku._techniques.grid import Deduction, Grid
 from gridkit_sudoku._techniques.singles import easiest_singles

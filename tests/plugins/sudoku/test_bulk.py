@@ -5,7 +5,7 @@ import pytest
 import gridkit_sudoku as sudoku
 from gridkit import OptionsError
 from gridkit_sudoku import Puzzle, Solved
-from tests.helpers import BACKENDS, needs_numba
+from tests.helpers import BACKENDS, needs_numba, run_python
 from tests.plugins.sudoku.samples import EASY, HARD, is_solution
 from tests.reference import DATA, needs_data
 
@@ -82,3 +82,15 @@ def test_wrong_arguments_are_refused_before_any_work():
     ):
         with pytest.raises(OptionsError):
             call()
+
+
+def test_no_game_of_sudoku_imports_numba():
+    code = """
+import sys, gridkit, gridkit_sudoku as sudoku
+for options in ({"difficulty": "expert"}, {"size": 16}, {"size": 6, "variant": "killer"}):
+    game = gridkit.create("sudoku", seed=1, **options)
+    game.play(sudoku.hint(game).move)
+    gridkit.loads(gridkit.dumps(game))
+print("numba" in sys.modules)
+"""
+    assert run_python(code).strip() == "False"

@@ -353,3 +353,30 @@ def test_the_rules_in_full_name_just_those_that_the_puzzle_has(puzzle, named):
     text = gridkit.create("sudoku", puzzle=puzzle).layout.rules
     parts = ("2 rows by 3 columns", "diagonals", "cage", "regions", "A for 10")
     assert {part for part in parts if part in text} == named
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("1", "a cell of sudoku is Cell"),
+        (Cell(5), "outside 1 to 4"),
+        (Cell(marks=frozenset({77})), "outside 1 to 4"),
+        (Cell(given=True), "a given with no digit"),
+    ],
+)
+def test_a_board_that_is_no_sudoku_is_the_callers_error(cell, message):
+    with pytest.raises(OptionsError, match=f"r1c1 .*{message}"):
+        Game(Sudoku(puzzle=SMALL), board=Board(4, 4, cell))
+
+
+@pytest.mark.parametrize("variant", [None, "x", "jigsaw", "killer"])
+def test_a_position_keeps_hidden_marks_and_a_game_begun_from_it_is_saved(variant):
+    game = gridkit.create("sudoku", size=4, seed=1, variant=variant)
+    at = next(at for at, cell in game.board.items() if not cell.given).notation
+    game.play(f"{at}~2")
+    game.play(f"{at}=1")
+    copy = gridkit.loads_position(gridkit.dumps_position(game))
+    for each in (game, copy):
+        each.play(f"{at}=.")
+    assert gridkit.loads(gridkit.dumps(copy)).board == copy.board == game.board
+    assert any(cell.marks == {2} for _, cell in copy.board.items())

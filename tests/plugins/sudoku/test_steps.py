@@ -7,10 +7,10 @@ import gridkit
 import gridkit_sudoku as sudoku
 from gridkit import Board, Game, OptionsError, draw
 from gridkit_sudoku import Cell, Place, Puzzle, Sudoku
-from gridkit_sudoku._solving.bits import bits_of
+from gridkit_sudoku._playing.steps import make_step
+from gridkit_sudoku._solving.solver import bits_of
 from gridkit_sudoku._techniques import techniques_for
 from gridkit_sudoku._techniques.grade import solving_path
-from gridkit_sudoku._techniques.steps import make_step
 from tests.helpers import play_on, played
 from tests.plugins.sudoku.samples import EASY, HARD, SMALL, sat_solutions
 from tests.plugins.sudoku.test_grade import BEYOND

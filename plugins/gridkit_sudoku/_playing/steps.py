@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 import attrs
 
 from gridkit import Game, Position
+from gridkit_sudoku._playing.diagram import Diagram
 from gridkit_sudoku._puzzle import SYMBOLS, Puzzle, with_cells
-from gridkit_sudoku._solving.bits import Bits, bits_of, each_bit
-from gridkit_sudoku._solving.solver import BUDGET
+from gridkit_sudoku._solving.bits import Bits, each_bit
+from gridkit_sudoku._solving.solver import BUDGET, bits_of
 from gridkit_sudoku._techniques.grade import BEYOND, proper_solution, solving_path
 from gridkit_sudoku._techniques.grid import Deduction, Grid
 from gridkit_sudoku._techniques.singles import explain_single
@@ -81,7 +82,6 @@ class SolutionStep:
     def svg(self, **options: Any) -> str:
         """A picture of the step. `options` are those of `gridkit.draw.svg`."""
         from gridkit import draw
-        from gridkit_sudoku._playing.diagram import Diagram
 
         game = Game(Diagram(self._givens, self.puzzle))
         return draw.svg(game, **self.overlay() | options)
