@@ -63,6 +63,7 @@ class Grid:
         self.down = self.cols + self._border
         self.up = -self.down
         self._first = self._border * (self.down + 1)
+        self._reciprocal = (1 << 32) // self.down + 1  # Compiled code multiplies to find a row.
 
     def at(self, row: int, col: int) -> int:
         """The cell at a row and column, both counted from 0."""

@@ -24,7 +24,7 @@ Kind = Literal["int", "bool", "float", "cells", "bytes", "list", "tuple", "fixed
 Path = tuple[str, ...]
 
 _NUMBERS = {"int": "q", "bool": "q", "float": "d"}
-_GRID_FIELDS = ("rows", "cols", "up", "down", "_first", "_indexes")
+_GRID_FIELDS = ("rows", "cols", "up", "down", "_first", "_reciprocal", "_indexes")
 _overwrite: Any = bytearray.__setitem__
 
 

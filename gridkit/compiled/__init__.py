@@ -31,6 +31,7 @@ from gridkit._arrays.parts import Groups, Seen, zobrist
 from gridkit._arrays.rules import ArrayRules, NamedMove
 from gridkit._arrays.state import State
 from gridkit._backend.policy import set_backend
+from gridkit.compiled._profiling import profile_rules
 from gridkit.compiled._warming import compile_rules, warm_up
 
 __all__ = [
@@ -45,6 +46,7 @@ __all__ = [
     "State",
     "compile_rules",
     "pair",
+    "profile_rules",
     "set_backend",
     "unpair",
     "warm_up",

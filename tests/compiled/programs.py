@@ -54,8 +54,8 @@ def triangle(n):
 class Probe(State):
     LIMIT = 5
 
-    def __init__(self):
-        super().__init__(3, 3)
+    def __init__(self, rows, cols):
+        super().__init__(rows, cols)
         self.n, self.flag, self.x, self.kind = 0, False, 0.5, Kind.MAN
         self.items, self.flags, self.kinds = [3, 1, 2], [False, True], [Kind.NONE] * 2
         self.table, self.rows, self.marks = ((1, 2), (3,)), [[1, 2], [3]], bytearray(3)
@@ -91,7 +91,7 @@ SEED = 5
 class Programs:
     """Some programs in one state, so that they take one compilation."""
 
-    def __init__(self, *bodies):
+    def __init__(self, *bodies, rows=3, cols=3):
         self.bodies = [textwrap.dedent(body).strip() for body in bodies]
         text = HEADER
         for i in range(len(bodies)):
@@ -101,7 +101,7 @@ class Programs:
         self.lines, scope = text.splitlines(), {"__name__": "programs"}
         with warnings.catch_warnings(action="ignore"):
             exec(compile(text, "<programs>", "exec"), scope)
-        self.packing = Packing(scope["Probe"](), codes=3)
+        self.packing = Packing(scope["Probe"](rows, cols), codes=3)
 
     def compile(self):
         from gridkit._jit.compiler.machine_code import MachineCode
@@ -141,7 +141,8 @@ class Programs:
             expected, found = self.as_python(which, a, b), self.compiled(which, a, b)
             if isinstance(found, Exception):
                 is_stop = isinstance(found, OverflowError | NotImplementedError)
-                if type(found) is type(expected) or (is_stop and may_stop):
+                is_unset = isinstance(found, NameError) and isinstance(expected, NameError)
+                if type(found) is type(expected) or is_unset or (is_stop and may_stop):
                     continue
             elif found == expected:
                 continue

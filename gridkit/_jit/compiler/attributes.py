@@ -73,8 +73,7 @@ def method(kind: Kind, name: str) -> Any:
         return own
     if (
         name == "compare"
-        or (name.startswith("_")
-        and not name.endswith("__"))
+        or (name.startswith("_") and not name.endswith("__"))
         or hasattr(class_of(kind), name)
     ):
         found = inspect.getattr_static(_library_class(kind), name, None)

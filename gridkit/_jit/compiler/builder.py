@@ -323,7 +323,9 @@ class Builder:
         self.do("ret i1 0")
 
     def mark_line(self) -> None:
-        if self.place:
+        if (
+            self.place or self.module.is_at_top
+        ):  # The library's time goes to the line that called it.
             self.do(f"store volatile i64 {number_in(self.module.places, self.place)}, ptr @line")
 
     def body_lines(self) -> list[str]:

@@ -125,6 +125,11 @@ class Module:
         for site in self._sites.values():
             site.was_read = False
 
+    @property
+    def is_at_top(self) -> bool:
+        """Whether the routine being compiled is the one that the entry calls."""
+        return len(self._under_way) == 1
+
     def mark_stale(self) -> None:
         self.is_stale = True
 

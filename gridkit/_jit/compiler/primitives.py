@@ -113,6 +113,20 @@ def has_byte(b: Builder, items: Value, byte: Value) -> Value:
     return b.boolean(b.get(f"icmp ne ptr {found}, null"))
 
 
+@primitive
+def matching_bytes(b: Builder, items: Value, start: Value, byte: Value) -> Value:
+    """A bit for each of 32 items of a packed bytearray, which is set if the item is `byte`."""
+    assert isinstance(items.kind, View)
+    pointer = b.pointer(items.words[0], start.word, "i8")
+    found = b.get(f"load <32 x i8>, ptr {pointer}, align 1, {b.tag(items.kind.region)}")
+    one = b.get(
+        f"insertelement <32 x i8> poison, i8 {b.get(f'trunc i64 {byte.word} to i8')}, i32 0"
+    )
+    wanted = b.get(f"shufflevector <32 x i8> {one}, <32 x i8> poison, <32 x i32> zeroinitializer")
+    bits = b.get(f"bitcast <32 x i1> {b.get(f'icmp eq <32 x i8> {found}, {wanted}')} to i32")
+    return integer(b.get(f"zext i32 {bits} to i64"))
+
+
 # Numbers
 
 
@@ -128,6 +142,11 @@ unsigned_remainder = _wrapping("urem")
 @primitive
 def unsigned_less(b: Builder, x: Value, y: Value) -> Value:
     return b.boolean(b.compare("ult", x.word, y.word))
+
+
+@primitive
+def is_likely(b: Builder, flag: Value) -> Value:
+    return Value(BOOL, (b.external("i64", "llvm.expect.i64", f"i64 {flag.word}", "i64 1"),))
 
 
 @primitive

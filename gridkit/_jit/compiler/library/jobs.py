@@ -1,9 +1,11 @@
 """What the kernels ask of a game's rules, and the compiled forms of gridkit's own functions."""
 
+from types import FunctionType
 from typing import Any
 
+from gridkit._arrays.grid import EDGE, Grid
 from gridkit._arrays.parts import zobrist
-from gridkit._arrays.state import keep_reason
+from gridkit._arrays.state import State, keep_reason
 from gridkit._arrays.tables import TOO_MANY_ACTIONS
 from gridkit._jit.compiler import primitives as raw
 from gridkit._jit.jobs import BEGIN, FAILED, LIST, MARK, PLAY
@@ -100,7 +102,46 @@ def _keep_reason(state: Any, reason: Any) -> None:
     state._gave_reason = bool(reason)
 
 
+_walk_lines = FunctionType(State.line_through.__code__, State.line_through.__globals__)
+
+
+def _line_through(self: Any, at: int, length: int) -> Any:
+    """On a small board, a bitboard shows without a branch that there is no such line anywhere."""
+    cells, first, down = self.cells, self.grid._first, self.grid.down
+    code, span = cells[at], min(len(cells) - first, 64)
+    if (
+        span >= 32
+        and self.grid.rows * down <= 64
+        and down < 63
+        and 0 < length < 64
+        and code != EDGE
+    ):
+        last = span - 32
+        across = raw.matching_bytes(cells, first, code)
+        across |= raw.wrapping_left(raw.matching_bytes(cells, first + last, code), last)
+        upright = falling = rising = across
+        for _ in range(length - 1):  # Each bit that is left starts a run that is one longer.
+            across &= raw.unsigned_right(across, 1)
+            upright &= raw.unsigned_right(upright, down)
+            falling &= raw.unsigned_right(falling, down + 1)
+            rising &= raw.unsigned_right(rising, down - 1)
+        if raw.is_likely(not across | upright | falling | rising):
+            return range(0)
+    return _walk_lines(self, at, length)
+
+
+def _row_and_col(grid: Any, at: int) -> tuple[int, int]:
+    offset, width = at - grid._first, grid.down
+    if raw.is_likely(raw.unsigned_less(offset | width, 1 << 16)):
+        row = raw.unsigned_right(raw.wrapping_multiply(offset, grid._reciprocal), 32) & 0xFFFF
+        return row, raw.wrapping_add(offset, raw.wrapping_multiply(row, -width)) & 0xFFFF
+    return offset // width, offset % width
+
+
 REPLACEMENTS: dict[Any, Any] = {
+    Grid.row: lambda self, at: _row_and_col(self, at)[0],
+    Grid.col: lambda self, at: _row_and_col(self, at)[1],
+    State.line_through: _line_through,
     Random.below: _random_below,
     keep_reason: _keep_reason,
     zobrist: _zobrist,
