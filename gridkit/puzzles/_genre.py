@@ -51,8 +51,6 @@ class Genre(ConstrainedRules[Cell, Move]):
 
     form: ClassVar[Form] = Form(cells="[0-9]{1,2}")
     """The kinds of clue that it has. By default, numbers in cells."""
-    depths: ClassVar[tuple[int, int, int]] = (1, 2, 5)
-    """How deep a deduction may be in an easy, a medium and a generated hard puzzle."""
     is_sparse: ClassVar[bool] = True
     """Whether the generator drops the clues that are not needed."""
 
@@ -68,6 +66,12 @@ class Genre(ConstrainedRules[Cell, Move]):
             object.__setattr__(self, "difficulty", "easy")
 
     # What a genre writes
+
+    @property
+    def depths(self) -> tuple[int, int, int]:
+        """How deep a deduction may be in an easy, a medium and a generated hard puzzle. A class
+        attribute will do: `depths = (2, 3, 5)`."""
+        return 1, 2, 5
 
     @abc.abstractmethod
     def unknowns(self, clues: Clues) -> Unknowns | Sequence[Unknowns]:

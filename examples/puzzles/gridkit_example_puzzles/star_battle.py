@@ -20,10 +20,17 @@ class StarBattle(Genre):
 
     size: int = option(8, low=5, high=11)
 
-    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 8)}
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 8, 10)}
     form = Form(regions=True, numbers="stars")
-    depths = (2, 3, 6)
     is_sparse = False
+
+    @property
+    def stars(self) -> int:
+        return int(self.puzzle.split()[2]) if self.puzzle else 1 if self.size < 10 else 2
+
+    @property
+    def depths(self) -> tuple[int, int, int]:
+        return (1, 2, 6) if self.stars == 1 else (2, 3, 6)
 
     def unknowns(self, clues: Clues) -> Shading:
         return Shading(clues.positions, "star", STAR)
@@ -37,31 +44,33 @@ class StarBattle(Genre):
             yield Count("stars must not touch", block, at_most=1)
 
     def blank(self, random: Random) -> Clues:
-        return Clues(self.size, self.size, numbers=[1 if self.size < 10 else 2])
+        return Clues(self.size, self.size, numbers=[self.stars])
 
     def derive(
         self, blank: Clues, solution: Mapping[Position, int], random: Random
     ) -> Clues | None:
-        """A region grows round each star. For two stars each, neighbours then merge in pairs."""
-        regions = blank.grow({at: at for at in blank.positions if solution[at]}, random)
-        if blank.numbers == (1,):
-            return blank.replace(regions=regions)
-        rims = {tuple(r): {n for at in r for n in blank.neighbors(at)} for r in regions}
-        merged = []
-        while rims:
-            near = {r: [o for o in rims if o != r and rims[r].intersection(o)] for r in rims}
-            if not near[loneliest := min(near, key=lambda region: len(near[region]))]:
-                return None
-            merged.append(loneliest + (other := random.choice(near[loneliest])))
-            del rims[loneliest], rims[other]
-        return blank.replace(regions=merged)
+        """Short paths join the stars into groups, and a region grows round each group."""
+        owners: dict[Position, Position] = {}
+        for star in (at for at in blank.positions if solution[at] and at not in owners):
+            owners[star] = star
+            for _ in range(blank.numbers[0] - 1):
+                paths = {at: [at] for at in owners if owners[at] == star}
+                queue = list(paths)
+                while queue and not (solution[at := queue.pop(0)] and at not in owners):
+                    free = [n for n in blank.neighbors(at) if n not in owners and n not in paths]
+                    paths |= {near: [*paths[at], near] for near in free}
+                    queue += random.sample(free, len(free))
+                if at in owners or not solution[at]:
+                    return None
+                owners |= dict.fromkeys(paths[at], star)
+        return blank.replace(regions=blank.grow(owners, random))
 
     def mend(
         self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
     ) -> Clues:
         """The cell in doubt, or else one beside it, joins another region."""
         sizes = {at: len(cells) for cells in clues.regions for at in cells}
-        least = 2 * clues.numbers[0]
+        least = 2 * self.stars - (self.difficulty == "easy")
         for at in [unknown, *sorted(clues.neighbors(unknown), key=sizes.__getitem__)]:
             if not solution[at] and sizes[at] > least:
                 if (changed := clues.handed_over(at, random)) != clues:
