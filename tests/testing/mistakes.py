@@ -1,14 +1,20 @@
 """Real games with one subtle mistake each, and the laws that may name it."""
 
+import os
+
 import attrs
 
 from gridkit import (
     Board,
+    ExplainedRules,
     Gesture,
+    Hint,
+    HintStep,
     Layout,
     Look,
     Outcome,
     Position,
+    PositionRules,
     Rules,
     SecretRules,
     SimultaneousRules,
@@ -18,6 +24,7 @@ from gridkit import (
     option,
 )
 from gridkit.compiled import EMPTY, ArrayRules, State
+from gridkit.puzzles import Constraint, Genre, Shading
 from tests.testing.broken import Sound, Take
 from tests.testing.games.chess import Chess
 from tests.testing.games.ko import Ko
@@ -454,3 +461,216 @@ class Overrunning(Filling):
 @breaks("rules-never-raise")
 class ReadsPastTheCells(Fill):
     state = Overrunning
+
+
+# Keys, and boards that are set up again
+
+
+class Eating(State):
+    """Sound: put down a piece, which eats an enemy on its right. Five pieces on the board win."""
+
+    def __init__(self):
+        super().__init__(3, 4)
+        self.pieces = [0, 0]
+
+    def is_legal(self, at):
+        return self.cells[at] == EMPTY
+
+    def play(self, at):
+        self.cells[at] = self.player
+        self.pieces[self.player - 1] += 1
+        if self.cells[at + 1] == self.opponent:
+            self.eat(at + 1)
+        if self.pieces[self.player - 1] == 5:
+            self.win(self.player)
+        self.end_turn()
+
+    def eat(self, at):
+        self.cells[at] = EMPTY
+        self.pieces[self.opponent - 1] -= 1
+
+    def load(self):
+        self.pieces = [self.cells.count(1), self.cells.count(2)]
+
+
+class Eat(Fill):
+    state = Eating
+
+    def new_state(self):
+        return self.state()
+
+
+@breaks("own-boards-start")
+class CountGoesStale(Eat):
+    class state(Eating):  # noqa: N801
+        def eat(self, at):
+            self.cells[at] = EMPTY
+
+
+@breaks("own-boards-start")
+class HasNoLoad(Eat):
+    class state(Eating):  # noqa: N801
+        load = State.load
+
+
+@breaks("own-boards-start")
+class LoadForgetsTheCount(Eat):
+    class state(Eating):  # noqa: N801
+        def load(self):
+            pass
+
+
+class Shunning(Filling):
+    """Sound: a player may not play in the row of the last move, unless no other has room."""
+
+    def __init__(self, rows, cols):
+        super().__init__(5, 5)
+        self.last_row = -1
+
+    def is_legal(self, at):
+        free = [self.grid.row(each) for each in self.grid if self.cells[each] == EMPTY]
+        is_shunned = self.grid.row(at) == self.last_row and free.count(self.last_row) < len(free)
+        return self.cells[at] == EMPTY and not is_shunned
+
+    def play(self, at):
+        self.last_row = self.grid.row(at)
+        Filling.play(self, at)
+
+
+class Shun(Fill):
+    state = Shunning
+
+
+@breaks("equal-keys-have-one-future")
+class LastMoveAsACache(Fill):
+    class state(Shunning):  # noqa: N801
+        caches = ("last_row",)
+
+
+@breaks("own-boards-start")
+class NamesTooLittleHistory(Fill):
+    class state(Shunning):  # noqa: N801
+        from_history = ()
+
+
+class Hashing(Filling):
+    def __init__(self, rows, cols):
+        super().__init__(rows, cols)
+        self.hash = 1
+
+    def play(self, at):
+        self.hash = self.hash * 31 + at
+        Filling.play(self, at)
+
+    def __setattr__(self, name, value):  # Compiled code does not call this.
+        super().__setattr__(name, value % 100 if name == "hash" else value)
+
+    def load(self):
+        pass
+
+
+class HashDiffers(Fill):
+    """Only a field differs when compiled, and no move depends on it."""
+
+    state = Hashing
+
+
+# Whole states, and what a host asks for
+
+
+@breaks("seed-decides-the-game")
+class SecretFromTheSystem(Sound):
+    has_secrets = True
+
+    def start(self, random):
+        return Start(Board(3, 3, None), state=os.urandom(8))
+
+
+@breaks("apply-only-describes")
+class AssignsToTheTurn(Sound):
+    def cell(self, turn):
+        turn.score = 1
+        return turn.player
+
+
+@breaks("any-view-can-show-it")
+class HelpIsNoText(Sound):
+    def start(self, random):
+        return Start(Board(3, 3, None), layout=Layout(help=b"three in a row"))
+
+
+@breaks("positions-round-trip")
+class ReadsAnotherState(Sound, PositionRules):
+    def start(self, random):
+        return Start(Board(3, 3, None), state=0)
+
+    def apply(self, turn, move):
+        return but(super().apply(turn, move), state=turn.state + 1)
+
+    def ending(self, turn, move):
+        return Outcome.draw("out of time") if turn.state == 5 else super().ending(turn, move)
+
+    def write_state(self, turn):
+        return turn.state
+
+    def read_state(self, board, player, written):
+        return written + 1
+
+
+@breaks("moves-seal-in-any-order")
+class PeeksAtTheSealedMove(Meet):
+    def legal_moves(self, turn):
+        moves = super().legal_moves(turn)
+        return [move for move in moves if move not in dict(turn._sealed).values()] or moves
+
+
+@breaks("hints-are-legal")
+class HintsAtTheCentre(Sound, ExplainedRules):
+    def explain(self, turn):
+        return Hint(Take(Position(1, 1)), [HintStep("The centre is in most lines.")])
+
+
+@breaks("hints-are-legal")
+class HintCannotBeDrawn(Sound, ExplainedRules):
+    def explain(self, turn):
+        return Hint(self.legal_moves(turn)[0], [HintStep("It is free.", {"highlight": ()})])
+
+
+class Shaded(Constraint):
+    def allows(self, values):
+        return values[0] != 0
+
+
+class ShadedEncodedWrongly(Shaded):
+    def encode(self, formula):
+        formula.clause([formula.literal(self.unknowns[0], v) for v in (0, 1)])
+
+
+@attrs.frozen
+class Copy(Genre):
+    """Shade every cell."""
+
+    size: int = option(2, low=2, high=2)
+
+    kind = Shaded
+
+    def unknowns(self, clues):
+        return Shading(clues.positions)
+
+    def constraints(self, clues):
+        return [self.kind("it must be shaded", [at]) for at in clues.positions]
+
+    def derive(self, blank, solution, random):
+        return blank
+
+    def deal(self, seed):
+        return attrs.evolve(self, puzzle="2 2\n. .\n. .")
+
+
+class EncodesTooLittle(Copy):
+    kind = ShadedEncodedWrongly
+
+
+class LeavesACellOpen(Copy):
+    def constraints(self, clues):
+        return super().constraints(clues)[1:]

@@ -1,6 +1,7 @@
 """What the kit gives an author: a report, starts, kept failures, progress and playthroughs."""
 
 import json
+import shutil
 import subprocess
 import sys
 import warnings
@@ -13,6 +14,7 @@ import pytest
 import gridkit
 from gridkit import Board, FormatError, Game, OptionsError, Outcome, Registry, Step
 from gridkit.testing import check_game, check_playthrough, perft
+from tests.helpers import FIXTURES
 from tests.testing.broken import Sound, Take
 
 pytestmark = pytest.mark.usefixtures("light_effort")
@@ -108,6 +110,40 @@ def test_a_kept_failure_is_replayed_until_it_is_fixed(tmp_path, monkeypatch):
     monkeypatch.delattr(Needle, "why_illegal")
     check_game(Needle, failures="kept", **arguments)
     assert not list(Path("kept").iterdir())
+
+
+def test_a_failure_kept_by_release_1_1_is_replayed(tmp_path):
+    shutil.copy(FIXTURES / "kit-1.1/needle.json", tmp_path)
+    with pytest.raises(AssertionError, match="can_play accepts"):
+        check_game(Needle, options=SIX, laws=CHEAP, failures=tmp_path, seed=5)
+
+
+def helper_of_the_base(turn):
+    return turn.player
+
+
+class Base(Sound):
+    def cell(self, turn):
+        return helper_of_the_base(turn)
+
+    def ending(self, turn, move):
+        return super().ending(turn, move)
+
+
+class Derived(Base):
+    def cell(self, turn):
+        return turn.player if isinstance(self, Base) else self.cell(turn)
+
+    def ending(self, turn, move):
+        return Base.ending(self, turn, move)
+
+
+def test_an_overridden_method_counts_only_if_it_is_still_called():
+    base, derived = (check_game(rules, laws=CHEAP) for rules in (Base, Derived))
+    assert base.lines[0] == base.lines[1] == derived.lines[0] == derived.lines[1]
+    assert [what for _, _, what in derived.unreached] == [
+        "`isinstance(self, Base)` was never false"
+    ]
 
 
 @pytest.mark.parametrize("text", ["", "{}", '[{"law": 3}]', "[" * 100_000], ids=len)

@@ -1,5 +1,8 @@
+import enum
+
+import attrs
 import pytest
-from hypothesis import given, settings
+from hypothesis import find, given, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import invariant, run_state_machine_as_test
 
@@ -8,6 +11,7 @@ from gridkit import OptionsError, Registry, testing
 from gridkit.testing import GameMachine, check_game
 from tests.helpers import ALL_GAMES, NEW_GAMES
 from tests.testing import broken
+from tests.testing.symmetries import SYMMETRIES
 
 QUICK_GAMES = ["connect-four", "minesweeper", "tron"]
 EVERY_GAME = [
@@ -19,7 +23,7 @@ EVERY_GAME = [
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ALL_GAMES + NEW_GAMES)
 def test_every_game_keeps_every_law(name, light_effort):
-    report = check_game(name)
+    report = check_game(name, symmetries=SYMMETRIES.get(name, ()))
     assert report.checks["unlisted-moves-are-refused"] > 0
     assert report.lines[0] > report.lines[1] / 3
 
@@ -43,7 +47,9 @@ def test_each_mistake_is_caught_by_the_right_law(rules, request):
         check_game(rules)
 
 
-@pytest.mark.parametrize("law", ["undo-restores-everything", "refusal-changes-nothing"])
+@pytest.mark.parametrize(
+    "law", ["undo-restores-everything", "refusal-changes-nothing", "games-can-be-ended"]
+)
 def test_laws_that_the_engine_upholds_fail_for_rules_that_go_round_it(law):
     with pytest.raises(AssertionError, match=law):
         check_game(broken.StateOnRules, laws=[law])
@@ -67,6 +73,42 @@ def test_a_failure_shrinks_to_code_that_can_be_pasted():
     exec(str(caught.value).split("To see it:")[1], names := {})
     assert names["game"].outcome.winner == "x"
     assert len(names["game"].history) == 5
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"name": broken.MisspeltWinner, "options": {"size": 4}},
+        {"name": broken.MisspeltWinner(size=4)},
+        {"name": broken.MisspeltWinner(size=5), "options": {"size": 4}},
+    ],
+)
+def test_a_class_and_an_object_are_checked_alike_and_their_code_runs(given):
+    with pytest.raises(AssertionError) as caught:
+        check_game(**given, laws=["players-are-real"])
+    exec(str(caught.value).split("To see it:")[1], names := {})
+    assert (names["game"].outcome.winner, names["game"].board.rows) == ("x", 4)
+
+
+class Mark(enum.Enum):
+    CROSS, STAR = "cross", "star"
+
+
+@attrs.frozen
+class Marked(broken.MisspeltWinner):
+    mark: Mark = Mark.CROSS
+
+
+def test_the_code_to_paste_runs_with_an_option_that_is_no_json_value():
+    with pytest.raises(AssertionError) as caught:
+        check_game(Marked(mark=Mark.STAR), laws=["players-are-real"])
+    exec(str(caught.value).split("To see it:")[1], names := {})
+    assert (names["game"].outcome.winner, names["game"].rules.mark) == ("x", Mark.STAR)
+
+
+def test_what_is_no_game_is_refused():
+    with pytest.raises(gridkit.UnknownGameError, match=r"pass its \.rules"):
+        check_game(gridkit.create("clicker"))
 
 
 def test_games_are_played_to_their_end_however_long():
@@ -106,6 +148,27 @@ def test_the_strategies_give_what_they_say(name, data):
     assert data.draw(testing.positions(game.board)) in game.board
     assert not game.can_play(data.draw(testing.illegal_moves(game)))
     assert game.is_over or game.can_play(data.draw(testing.legal_moves(game)))
+
+
+def test_rare_games_reach_what_short_random_ones_do_not(light_effort):
+    drawn = find(
+        testing.rare_games(broken.Sound), lambda game: game.outcome and game.outcome.is_draw
+    )
+    assert len(drawn.history) == 9
+
+
+def test_a_test_may_play_on_in_a_rare_game_without_changing_the_next(light_effort):
+    @given(testing.rare_games(broken.Sound(size=4)))
+    def play_on(game):
+        assert (game.board.rows, game.can_redo) == (4, False)
+        game.undo()
+
+    play_on()
+
+
+def test_rare_games_report_rules_that_crash(light_effort):
+    with pytest.raises(AssertionError, match="rules-never-raise"):
+        find(testing.rare_games(broken.WritesOffTheBoard), bool)
 
 
 @given(testing.options("sudoku"))

@@ -1,17 +1,22 @@
+import warnings
+
 import attrs
 import pytest
 
 from gridkit import Board, Outcome, Position, Rules, Start, Step, option
+from gridkit._engine.internal import game_of
+from gridkit.compiled import State
 from gridkit.testing import LAWS, check_game
 from gridkit.testing._check import judge
 from gridkit.testing._trials.subject import subject_for
 from tests.helpers import needs_numba
 from tests.testing import broken, mistakes
 from tests.testing.games import chess, ko, quoridor, race, tricks
+from tests.testing.trial_games import pente
 
 IN_THIS_PROCESS = [law for law in LAWS if not law.startswith("same-")]
 SOUND = [chess.Chess, quoridor.Quoridor, ko.Ko, tricks.Tricks, race.Race]
-SOUND += [mistakes.Hunt, mistakes.Meet, mistakes.Fill]
+SOUND += [mistakes.Hunt, mistakes.Meet, mistakes.Fill, mistakes.Eat, mistakes.Shun]
 
 
 def assert_caught(rules):
@@ -42,10 +47,64 @@ def test_a_leaked_secret_is_caught(rules):
 @needs_numba
 def test_array_rules_must_play_the_same_when_compiled(light_effort):
     assert check_game(mistakes.Fill, laws=["same-when-compiled"]).checks["same-when-compiled"]
-    with pytest.raises(
-        AssertionError, match=r'"same-when-compiled": compiled, there is a difference'
-    ):
+    with pytest.raises(AssertionError, match=r'"same-when-compiled": compiled, .*64 bits'):
         check_game(mistakes.Overflows, laws=["same-when-compiled"])
+
+
+@pytest.mark.slow
+@needs_numba
+def test_a_field_that_no_move_shows_must_be_the_same_when_compiled(light_effort):
+    with pytest.raises(AssertionError, match="compiled, there is a difference in the field hash"):
+        check_game(mistakes.HashDiffers, laws=["same-when-compiled"])
+
+
+@pytest.mark.parametrize(
+    ("rules", "law"),
+    [
+        (mistakes.EncodesTooLittle, "judge-and-encoding-agree"),
+        (mistakes.LeavesACellOpen, "generated-puzzles-are-unique"),
+    ],
+)
+def test_a_puzzles_constraints_are_checked(rules, law, light_effort):
+    pytest.importorskip("pysat")
+    assert check_game(mistakes.Copy, laws=[law]).checks[law]
+    with pytest.raises(AssertionError, match=law):
+        check_game(rules, laws=[law])
+
+
+def test_a_description_that_tells_a_secret_is_caught(monkeypatch, light_effort):
+    laws = ["descriptions-keep-secrets"]
+    assert check_game(mistakes.Hunt, laws=laws).checks[laws[0]]
+    monkeypatch.setattr("gridkit.draw.describe", lambda view: str(game_of(view).turn.state))
+    with pytest.raises(AssertionError, match="player is told 'Position"):
+        check_game(mistakes.Hunt, laws=laws)
+
+
+def test_every_law_is_shown_to_fail():
+    planted = {
+        *broken.BROKEN.values(),
+        *(law for laws in mistakes.MISTAKES.values() for law in laws),
+    }
+    assert set(LAWS) - planted == {  # Each of these has a test of its own.
+        "descriptions-keep-secrets", "diffs-are-exact", "games-can-be-ended",
+        "generated-puzzles-are-unique", "judge-and-encoding-agree", "refusal-changes-nothing",
+        "same-when-compiled", "undo-restores-everything",
+    }  # fmt: skip
+
+
+@pytest.mark.slow
+def test_history_that_may_be_a_mistake_is_a_warning_until_the_game_names_it(light_effort):
+    class Unnamed(pente.PenteState):
+        load = State.load
+
+    class Named(Unnamed):
+        from_history = ("pairs",)
+
+    laws = ["own-boards-start"]
+    with pytest.warns(UserWarning, match="another pairs.* name it in `from_history`"):
+        check_game(type("Pente", (pente.Pente,), {"state": Unnamed}), laws=laws, effort=4)
+    with warnings.catch_warnings(action="error"):
+        check_game(type("Pente", (pente.Pente,), {"state": Named}), laws=laws, effort=4)
 
 
 class ChecksItsMoves(broken.Sound):

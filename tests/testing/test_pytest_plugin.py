@@ -57,6 +57,30 @@ def test_a_game_from_conftest_fails_one_law_whose_node_id_reruns(tmp_path, folde
     assert "1 failed in" in pytest_in(tmp_path, node, cache=True)
 
 
+CLAIMS = """def pytest_gridkit_claims(name):
+    if name == "connect-four":
+        return {"options": {"cols": 4}, "invariants": [lambda game: not game.board[4, 0]], %s}
+"""
+
+
+@pytest.mark.slow
+def test_claims_from_a_conftest_are_tests_of_their_own(tmp_path):
+    (tmp_path / "checks").mkdir()
+    (tmp_path / "checks/conftest.py").write_text(CLAIMS % '"symmetries": "mirror-left-right"')
+    output = pytest_in(tmp_path, "--gridkit", "connect-four", "-v", "-k", "hold")
+    assert re.findall(r"gridkit::connect-four::(\S+) .*(PASSED|FAILED)", output) == [
+        ("invariants-hold", "FAILED"),
+        ("symmetries-hold", "PASSED"),
+    ]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("claim", ['"symmetries": "quarter-turn"', '"symmetry": "half-turn"'])
+def test_a_claim_that_cannot_apply_is_a_usage_error(tmp_path, claim):
+    (tmp_path / "conftest.py").write_text(CLAIMS % claim)
+    assert "exit 4" in pytest_in(tmp_path, "--gridkit", "connect-four")
+
+
 @pytest.mark.slow
 def test_pytest_shows_where_the_rules_crashed(tmp_path):
     prelude = """import gridkit, tests.testing.broken as b

@@ -10,12 +10,6 @@ def one(name, claim, **options):
     return game, symmetries_of(game, claim)[0]
 
 
-def installed(name):
-    if name not in gridkit.default_registry.names():
-        pytest.skip("the example games are not installed")
-    return name
-
-
 @pytest.mark.parametrize(
     ("claim", "image"),
     [
@@ -61,7 +55,7 @@ def test_positions_players_and_directions_inside_a_cell_are_rewritten():
     ],
 )
 def test_every_move_of_a_game_has_an_image(name, claim):
-    game, symmetry = one(installed(name), claim)
+    game, symmetry = one(name, claim)
     image, random = symmetry.start(game), Random(1)
     while not game.is_over and len(game.history) < 40:
         move = random.choice(game.legal_moves())
@@ -85,4 +79,4 @@ def test_every_move_of_a_game_has_an_image(name, claim):
 )
 def test_a_claim_that_cannot_apply_is_refused_with_the_reason(name, claim, reason):
     with pytest.raises(OptionsError, match=reason):
-        one(installed(name), claim)
+        one(name, claim)

@@ -29,8 +29,6 @@ from gridkit.testing._trials.whole_states import (
     with_fields_of,
 )
 
-_LONGEST_FUTURE = 300
-
 
 def own_boards_start(trial: Trial) -> None:
     """A board that is set up again is refused, or plays on as before apart from its history."""
@@ -128,7 +126,7 @@ def _parting(trial: Trial, twin: AnyGame, lent: list[str], differing: list[str])
             ):
                 return f"{move} makes a difference in {what}"
         played = []
-        for move in random_moves(one, trial.random(), _LONGEST_FUTURE if is_doubtful else 2):
+        for move in trial.long_game(one) if is_doubtful else random_moves(one, trial.random(), 2):
             played.append(move)
             one.play(move)
             other.play(move)
@@ -136,8 +134,6 @@ def _parting(trial: Trial, twin: AnyGame, lent: list[str], differing: list[str])
                 break
             if what := _difference(one, other):
                 return f"after {written(played)} there is a difference in {what}"
-            if trial.is_long():
-                break
     except GridkitError as error:
         return f"{written(played)} fails: {error}"
     return None
@@ -168,7 +164,7 @@ def _is_history(trial: Trial, twin: AnyGame, name: str) -> bool:
     """Whether to excuse a field in a game that has no `from_history`."""
     game, subject = trial.game, trial.subject
     if lacks_load(game):
-        return not _follows_the_board(trial, name) and source_of(subject, name) == "history"
+        return source_of(subject, name) == "history"
     value = state_fields(twin).get(name)
     if value == state_fields(subject.create(game.seed)).get(name):
         return source_of(subject, name) != "board"

@@ -13,8 +13,6 @@ from gridkit.testing._trials.reordering import lacks_load, reorderings, set_up_a
 from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, random_moves, written
 from gridkit.testing._trials.whole_states import array_state, differing_fields, spelt
 
-_LONGEST_FUTURE = 300
-
 
 def equal_keys_have_one_future(trial: Trial) -> None:
     """Two games with the same `key()` look the same, and play on in the same way."""
@@ -45,14 +43,14 @@ def _require_one_future(trial: Trial, other: AnyGame) -> None:
             _require_alike(ahead, after(other, move), story, [move])
     # A difference that the key hides, such as a count of captures, may tell only at the very end.
     played = []
-    for move in random_moves(one, trial.random(), _LONGEST_FUTURE if hidden else 3):
+    for move in trial.long_game(one) if hidden else random_moves(one, trial.random(), 3):
         one.play(move)
         other.play(move)
         if drew(one):  # Equal sets may list their members in other orders, for chance to pick from.
             return
         played.append(move)
         _require_alike(one, other, story, played)
-        if trial.is_long() or (len(played) % 8 == 3 and not differing_fields(one, other)):
+        if len(played) % 8 == 3 and not differing_fields(one, other):
             return
 
 

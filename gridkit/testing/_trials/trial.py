@@ -16,6 +16,8 @@ T = TypeVar("T")
 AnyGame = Game[Any, Any]
 
 MAX_MOVES = 10_000
+_LONGEST_GAME = 300
+_STEPS_A_MOVE = 100  # To list a legal move and compare it, which the probes do not all see.
 
 
 class BrokenLawError(AssertionError):
@@ -101,9 +103,14 @@ class Trial:
         """As many of the items as one check can afford."""
         return self.meter.within(items, BUDGET // 300)
 
-    def is_long(self) -> bool:
-        """Whether this check has had all the work that even a game played to its end may take."""
-        return self.meter.used() > BUDGET // 100
+    def long_game(self, game: AnyGame) -> Iterator[Any]:
+        """Random moves to the end of a game, if that is affordable. The caller plays each."""
+        listed = 0
+        for move in random_moves(game, self.random(), _LONGEST_GAME):
+            yield move
+            listed += len(game.legal_moves())
+            if self.meter.used() + _STEPS_A_MOVE * listed > BUDGET // 50:
+                return
 
 
 def sample(items: Sequence[T], count: int, random: Random) -> list[T]:
