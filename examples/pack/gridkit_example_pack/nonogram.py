@@ -1,11 +1,13 @@
 """Nonograms: the clues stand outside the grid, and give the runs of filled cells in each line.
 
-Every puzzle can be solved one line at a time, with no guessing, so it has exactly one solution.
+A generated puzzle can be solved one line at a time, so it has exactly one solution. The rules have
+cells and moves of their own, and state their constraints for solving and hints.
 """
 
 import functools
 import itertools
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from typing import ClassVar, Literal
 
 import attrs
@@ -15,11 +17,11 @@ from gridkit import (
     Gesture,
     Layout,
     Look,
+    OptionsError,
     Outcome,
     Position,
     Preset,
     Random,
-    Rules,
     Start,
     Step,
     Turn,
@@ -27,11 +29,19 @@ from gridkit import (
     hookimpl,
     option,
 )
+from gridkit.puzzles import ConstrainedRules, Problem, Runs, Shading
+from gridkit_example_pack.nonogram_files import MAX_SIDE, Clue, read_puzzle, write_clue
 
 Cell = Literal["#", "x"] | None
-Clue = tuple[int, ...]
 Clues = tuple[Clue, ...]  # For each row, and then for each column.
-Known = tuple[bool | None, ...]
+
+RULES = """\
+Each row and column has a clue, which lists in order the lengths of its runs of filled cells. \
+There is at least one empty cell between two runs. You win when every row and column fits its \
+clue.
+
+To fill a cell or clear it again, write its row and column, such as r2c3. "cross r2c3" notes \
+that a cell is empty, or takes the note back. Crosses are not needed to win."""
 
 LOOKS = {
     None: Look(),
@@ -64,48 +74,84 @@ Move = Fill | Cross
 
 
 @attrs.frozen
-class Nonogram(Rules[Cell, Move]):
+class Nonogram(ConstrainedRules[Cell, Move]):
     """The state is the clues. The solution follows from them, so there is no secret."""
 
-    rows: int = option(10, low=1, high=20)
-    cols: int = option(10, low=1, high=20)
+    rows: int = option(10, low=1, high=MAX_SIDE)
+    cols: int = option(10, low=1, high=MAX_SIDE)
+    puzzle: str | None = None
+    """The clues as plain text, .non or webpbn XML. They decide the rows and columns."""
 
     presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", rows=n, cols=n) for n in (5, 10, 15)}
 
+    def __attrs_post_init__(self) -> None:
+        if self.puzzle is not None:
+            if not isinstance(self.puzzle, str):
+                raise OptionsError(f"puzzle must be text, not {type(self.puzzle).__name__}")
+            puzzle = read_puzzle(self.puzzle)
+            object.__setattr__(self, "rows", len(puzzle.rows))
+            object.__setattr__(self, "cols", len(puzzle.cols))
+            object.__setattr__(self, "puzzle", str(puzzle))
+
+    @property
+    def is_custom(self) -> bool:
+        return self.puzzle is not None
+
     def start(self, random: Random) -> Start[Cell]:
-        board = Board[Cell](self.rows, self.cols, None)
-        filled = {at for at in board if random.below(100) < 58} | {random.choice(board.positions())}
-        while True:  # Fill in a cell that the clues leave open, until they leave none.
-            clues = tuple(runs(at in filled for at in line) for line in lines(self.rows, self.cols))
-            known = solve(self.rows, clues)
-            if len(known) == self.rows * self.cols:
-                break
-            filled.add(random.choice([at for at in board if at not in known and at not in filled]))
-        texts = [" ".join(map(str, clue)) or "0" for clue in clues]
+        return self.start_from(Board[Cell](self.rows, self.cols, None), random)
+
+    def start_from(self, board: Board[Cell], random: Random) -> Start[Cell]:
+        if (board.rows, board.cols) != (self.rows, self.cols):
+            raise OptionsError(f"the board must have {self.rows} rows and {self.cols} columns")
+        clues = sum(read_puzzle(self.puzzle), ()) if self.puzzle else generate(board, random)
+        texts = list(map(write_clue, clues))
         layout = Layout(
             labels={"left": texts[: self.rows], "top": texts[self.rows :]},
             regions=blocks(board),
             help="Fill in cells so that each row and column has the runs that its clue lists.",
+            rules=RULES,
         )
-        return Start(board, state=clues, layout=layout)
+        outcome = self._outcome(clues, board.__getitem__, Position(0, 0))
+        return Start(board, state=clues, outcome=outcome, layout=layout)
 
     def legal_moves(self, turn: Turn[Cell]) -> Sequence[Move]:
         return self.all_moves()
 
+    def why_illegal(self, turn: Turn[Cell], move: object) -> str | None:
+        if isinstance(move, Move) and move.position in turn.board:
+            return None
+        return f"a move fills or crosses a cell from r1c1 to r{self.rows}c{self.cols}"
+
+    def parse(self, turn: Turn[Cell], text: str) -> Move:
+        if found := re.fullmatch("(cross )?(r[0-9]+c[0-9]+)", text.strip().lower()):
+            return (Cross if found[1] else Fill)(Position.parse(found[2]))
+        return super().parse(turn, text)
+
     def apply(self, turn: Turn[Cell], move: Move) -> Step[Cell]:
         mark: Cell = "#" if isinstance(move, Fill) else "x"
-        cells = {move.position: None if turn.board[move.position] == mark else mark}
-        board, pairs = (
-            turn.board.replace(cells),
-            zip(lines(self.rows, self.cols), turn.state, strict=True),
-        )
-        if all(runs(board[at] == "#" for at in line) == clue for line, clue in pairs):
-            return Step(cells, outcome=Outcome(turn.player, "every clue is met"))
-        return Step(cells)
+        board, at = turn.board, move.position
+        cells = {at: None if board[at] == mark else mark}
+        return Step(cells, outcome=self._outcome(turn.state, lambda p: cells.get(p, board[p]), at))
 
-    def finishing_move(self, turn: Turn[Cell]) -> Move:
-        solution = solve(self.rows, turn.state)
-        return next(Fill(at) for at, cell in turn.board.items() if (cell == "#") != solution[at])
+    def _outcome(
+        self, clues: Clues, cell: Callable[[Position], Cell], changed: Position
+    ) -> Outcome | None:
+        """The changed cell's row and column come first, as they usually settle it."""
+        every = lines(self.rows, self.cols)
+        for number in (changed.row, self.rows + changed.col, *range(len(clues))):
+            if runs(cell(at) == "#" for at in every[number]) != clues[number]:
+                return None
+        return Outcome(self.players[0], "every clue is met")
+
+    def problem(self, turn: Turn[Cell]) -> Problem:
+        return problem_for(self.rows, turn.state)
+
+    def entries(self, turn: Turn[Cell]) -> dict[Position, int]:
+        return {at: int(cell == "#") for at, cell in turn.board.items() if cell}
+
+    def move_for(self, turn: Turn[Cell], unknown: Position, value: int | None) -> Move:
+        is_fill = turn.board[unknown] == "#" if value is None else value == 1
+        return Fill(unknown) if is_fill else Cross(unknown)
 
     def all_moves(self) -> Sequence[Move]:
         return every_move(self.rows, self.cols)
@@ -136,42 +182,63 @@ def lines(rows: int, cols: int) -> tuple[tuple[Position, ...], ...]:
 
 def blocks(board: Board[Cell]) -> list[list[Position]]:
     """Squares of five by five, whose borders make cells easy to count."""
-    corners = itertools.product(range(0, board.rows, 5), range(0, board.cols, 5))
-    return [[at for at in board if (at.row // 5 * 5, at.col // 5 * 5) == top] for top in corners]
+    squares: dict[tuple[int, int], list[Position]] = {}
+    for at in board:
+        squares.setdefault((at.row // 5, at.col // 5), []).append(at)
+    return list(squares.values())
 
 
 def runs(filled: Iterable[bool]) -> Clue:
     return tuple(len(list(run)) for is_filled, run in itertools.groupby(filled) if is_filled)
 
 
+def constraints(rows: int, clues: Clues) -> list[Runs]:
+    found = []
+    for number, (line, clue) in enumerate(zip(lines(rows, len(clues) - rows), clues, strict=True)):
+        name = f"row {number + 1}" if number < rows else f"column {number - rows + 1}"
+        lengths = f"a run of {clue[0]}" if len(clue) == 1 else f"runs of {write_clue(clue)}"
+        found.append(Runs(f"{name} needs {lengths if clue else 'no filled cell'}", line, clue))
+    return found
+
+
+@functools.lru_cache(maxsize=16)
+def problem_for(rows: int, clues: Clues) -> Problem:
+    cells = Board(rows, len(clues) - rows, None).positions()
+    return Problem(Shading(cells), constraints(rows, clues))
+
+
+def generate(board: Board[Cell], random: Random) -> Clues:
+    """Fill in cells that the clues leave open, until they leave none.
+
+    On a large board, one cell at a time would take minutes. A save replays this from its seed, so
+    the draws must never change.
+    """
+    filled = {at for at in board if random.below(100) < 58} | {random.choice(board.positions())}
+    while True:
+        clues = tuple(runs(at in filled for at in line) for line in lines(board.rows, board.cols))
+        known = solve(board.rows, clues)
+        if not (doubtful := [at for at in board if at not in known and at not in filled]):
+            return clues
+        if max(board.rows, board.cols) <= 20:
+            filled.add(random.choice(doubtful))
+        else:
+            filled.update(random.sample(doubtful, 1 + len(doubtful) // 5))
+
+
 @functools.lru_cache(maxsize=16)
 def solve(rows: int, clues: Clues) -> dict[Position, bool]:
     """The cells that can be worked out one line at a time, and whether each is filled."""
     known: dict[Position, bool] = {}
-    count = -1
-    while count < (count := len(known)):
-        for line, clue in zip(lines(rows, len(clues) - rows), clues, strict=True):
-            cells = deduce(clue, tuple(map(known.get, line))) or ()
-            known |= {at: cell for at, cell in zip(line, cells, strict=True) if cell is not None}
+    every, each_line = constraints(rows, clues), lines(rows, len(clues) - rows)
+    waiting = set(range(len(every)))
+    while waiting:
+        line = each_line[number := waiting.pop()]
+        forced = every[number].forced([known.get(at) for at in line]) or ()
+        for at, value in zip(line, forced, strict=True):
+            if value is not None and at not in known:
+                known[at] = bool(value)
+                waiting.add(rows + at.col if number < rows else at.row)
     return known
-
-
-@functools.lru_cache(maxsize=20_000)
-def deduce(clue: Clue, line: Known) -> Known | None:
-    """What all the ways to fit a clue into a line agree on; `None` if there is no way."""
-    if not clue:
-        return None if any(line) else (False,) * len(line)
-    if sum(clue) + len(clue) - 1 > len(line):
-        return None
-    ways, run = [], clue[0]
-    if not line[0] and (rest := deduce(clue, line[1:])) is not None:
-        ways.append((False, *rest))
-    fits = False not in line[:run] and not any(line[run : run + 1])
-    if fits and (rest := deduce(clue[1:], line[run + 1 :])) is not None:
-        ways.append(((True,) * run + (False, *rest))[: len(line)])
-    if not ways:
-        return None
-    return tuple(a if a == b else None for a, b in zip(ways[0], ways[-1], strict=True))
 
 
 @hookimpl
