@@ -86,7 +86,7 @@ def test_an_app_frozen_by_pyinstaller_has_the_games_that_were_installed(built, r
 
 @pytest.mark.parametrize(
     ("page", "extras", "game", "test_runs"),
-    [("writing-a-game", "testing", "lights-out", 2), ("compiled", "fast,testing", "pawns", 1)],
+    [("writing-a-game", "testing", "domineering", 2), ("compiled", "fast,testing", "pawns", 1)],
 )
 def test_a_tutorial_leads_to_an_installed_tested_game(built, run, page, extras, game, test_runs):
     run("pip", "install", "-c", ROOT / "constraints.txt", f"{built['wheel']}[{extras}]")
