@@ -41,6 +41,23 @@ def test_the_booklet_has_a_cover_then_the_puzzles_then_their_solutions(tmp_path)
     assert "difficulty of x sudoku at size 9 must be one of" in refusal.value.stderr
 
 
+def test_the_booklet_prints_any_genre_with_its_rules(tmp_path):
+    for package in ("tqdm", "fpdf", "pysat"):
+        pytest.importorskip(package)
+    pypdf, path = pytest.importorskip("pypdf"), tmp_path / "booklet.pdf"
+    kinds = ["--kinds", "kenken", "slitherlink", "nonogram"]
+    run("booklet.py", path, *kinds, "--size=5", "--levels=easy", "--count=1", "--per-page=4")
+    cover, grids, solutions = (page.extract_text() for page in pypdf.PdfReader(path).pages)
+    assert cover.startswith("Puzzles")
+    assert ("The loop never branches" in cover, "r2c3" in cover) == (True, False)
+    assert all(name in grids for name in ["1. KenKen, easy", "2. Slitherlink, easy", "3. Nonogram"])
+    assert solutions.count("5") >= grids.count("5") + 5
+
+    with pytest.raises(subprocess.CalledProcessError) as refusal:
+        run("booklet.py", path, "--kinds", "hex")
+    assert 'no kind "hex"; choose from classic, x, jigsaw, killer, hitori' in refusal.value.stderr
+
+
 def test_the_puzzle_bank_is_graded_and_can_be_dealt_from(tmp_path):
     pytest.importorskip("tqdm")
     bank = tmp_path / "bank.csv"

@@ -9,7 +9,7 @@ import attrs
 from gridkit import Layout, Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Table
 
-SIGNS = str.maketrans("*x/-", "\xd7\xd7\xf7\N{EN DASH}")
+SIGNS = str.maketrans("*x/", "\xd7\xd7\xf7")  # As they are printed.
 
 
 def results(digits: tuple[int, ...]) -> dict[str, float]:
