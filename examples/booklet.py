@@ -56,7 +56,9 @@ def batches(
             yield Batch(SUDOKUS[kind], level, (gridkit.create("sudoku", puzzle=p) for p in made))
         return
     games = gridkit.games().items()
-    genres = {n: info for n, info in games if issubclass(info.rules_class, puzzles.ConstrainedRules)}
+    genres = {
+        n: info for n, info in games if issubclass(info.rules_class, puzzles.ConstrainedRules)
+    }
     if (genre := genres.get(kind)) is None:
         raise OptionsError(f'no kind "{kind}"; choose from {", ".join([*SUDOKUS, *genres])}')
     sizes = {name: size for name in ("size", "rows", "cols") if size and name in genre.options}

@@ -72,7 +72,7 @@ class Clues:
         [own] = [cells for cells in self.regions if cell in cells]
         rest = [at for at in own if at != cell]
         beside = [at for at in self.neighbors(cell) if at not in own]
-        if not beside or not Connected("", rest).allows([1] * len(rest)):
+        if not beside or not self.is_joined(rest):
             return self
         near = random.choice(beside)
         others = [cells + (cell,) * (near in cells) for cells in self.regions if cells != own]
@@ -121,6 +121,11 @@ class Clues:
                     runs.append(line[start:end])
                 start = end + 1
         return found
+
+    def is_joined(self, cells: Iterable[Pair]) -> bool:
+        """Whether some cells form one group, joined side to side."""
+        group = Connected("", cells)
+        return group.allows([1] * len(group.unknowns))
 
     def borders(self) -> list[Border]:
         """Every side of a cell, those on the rim included."""

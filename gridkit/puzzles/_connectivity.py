@@ -155,6 +155,11 @@ class Connected(_OnCells):
     def _narrower(self, domains: tuple[int, ...]) -> None:
         return None
 
+    def _as_seen(self, values: Values) -> Values:
+        """Players seldom mark unshaded cells, so a cut shows as soon as it parts blank ones."""
+        is_background = self._value == 0 and self._roots is None
+        return [value or 0 for value in values] if is_background else values
+
     def _culprits(self, values: Values) -> Iterable[Unknown]:
         return [self.unknowns[cell] for group in self._faults(values) for cell in group]
 

@@ -80,10 +80,11 @@ def solve(game: Game[CellT, MoveT]) -> list[MoveT] | None:
     """
     rules = rules_of(game)
     problem = rules.problem(game.turn)
+    count = len(solutions(problem))
     if (solution := nearest_solution(problem, rules.entries(game.turn))) is None:
         return None
     moves = [] if game.is_over else list(_moves_to(rules, game.turn, solution))
-    if len(problem._solutions or ()) > 1:  # The way to one solution may pass through another.
+    if count > 1:  # The way to one solution may pass through another.
         trial = game.copy()
         return [move for move in moves if not trial.is_over and trial.play(move)]
     return moves

@@ -97,6 +97,10 @@ class Constraint(abc.ABC):
         """The judge for many small additions to `values`, which it allows."""
         return lambda added: self.allows([added.get(i, v) for i, v in enumerate(values)])
 
+    def _as_seen(self, values: Values) -> Values:
+        """What play judges, in deciding whether to show it as broken."""
+        return values
+
     def _culprits(self, values: Values) -> Iterable[Unknown]:
         """The entries to flag when the judge refuses them."""
         pairs = list(zip(self.unknowns, values, strict=True))

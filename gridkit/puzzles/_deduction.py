@@ -211,6 +211,8 @@ class Deducer:
         without: Iterable[int] = (),
     ) -> None:
         self.network = network
+        self.suppositions = 0
+        """How many candidates it has ruled out by supposing them."""
         self.truth = network._packed((u, 1 << v) for u, v in (solution or {}).items())
         self.active = network.narrow.difference(without)
         self.wide = sorted(set(network.wide).difference(without))
@@ -302,6 +304,7 @@ class Deducer:
 
     def remove(self, bit: int) -> None:
         self.state ^= 1 << bit
+        self.suppositions += 1
         self._settle(self.network._woken[bit // self.network.width][0])
 
     def run(self, depth: int, *, thoroughly: bool = True) -> bool:

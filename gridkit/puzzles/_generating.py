@@ -26,7 +26,7 @@ BUDGET = 200_000_000
 """The work allowed for one puzzle. A unit is about that of consulting one constraint."""
 _MOST_DRAFTS = 20_000
 _COST_OF_A_CONSTRAINT = 100  # To build it, in units of work.
-_PATIENCE = 6  # Changes with no gain that a new draft gets. One that took long gets as long again.
+_PATIENCE = 6  # Changes with no gain that a new draft gets. One that took long gets more.
 _BATCHES = 8  # The first clues are added this share of them at a time.
 _FAR, _NEAR = 3, 8  # A draft is far from solved, or near it, with one candidate in so many left.
 _PRUNING = 40_000  # The work spent on dropping clues that later ones made needless.
@@ -79,12 +79,18 @@ class _Draft(NamedTuple):
     solution: Solution
     network: Network
     doubts: int
+    suppositions: int
     is_too_easy: bool
     """Whether deductions of the grade below get just as far."""
 
     @property
-    def faults(self) -> tuple[bool, int]:
-        return self.is_too_easy, self.doubts.bit_count()
+    def is_done(self) -> bool:
+        return not self.doubts and not self.is_too_easy
+
+    @property
+    def rank(self) -> tuple[int, bool, int]:
+        """Lower is better. Of two easy drafts, that with more suppositions is nearer to hard."""
+        return self.doubts.bit_count(), self.is_too_easy, -self.suppositions
 
     def has_doubts_about(self, share: int) -> bool:
         """Whether more than one in `share` of the wrong candidates are left."""
@@ -109,10 +115,9 @@ class Generator:
             if draft is not None and not draft.doubts and self.genre.is_sparse:
                 clues = self._pruned(draft)
                 draft = self._draft(clues, draft.solution, self.depth, self.depth_below)
-            if draft is not None and not draft.doubts:
-                if not draft.is_too_easy:
-                    return draft.clues
-                self.too_easy += 1
+            if draft is not None and draft.is_done:
+                return draft.clues
+            self.too_easy += draft is not None and not draft.doubts
 
     def _spend(self, problem: Problem) -> None:
         self.drafts += 1
@@ -150,11 +155,11 @@ class Generator:
         ):  # It is won. Any deduction may show that this is the only way.
             deducer.run(self.genre.depths[-1])
         self.work += network.work
-        return _Draft(clues, solution, network, deducer.doubts, is_too_easy)
+        return _Draft(clues, solution, network, deducer.doubts, deducer.suppositions, is_too_easy)
 
     def _mended(self, blank: Clues, problem: Problem, solver: Solver) -> _Draft | None:
         """A draft is changed where deductions stop, or anywhere if it is solved too easily. A
-        change is kept unless it adds faults."""
+        change is kept unless it makes the draft worse."""
         genre, random = self.genre, self.random
         solution = solver.first(wishes(genre, blank, problem, random))
         seed = random.below(2**64)  # The same each time, so that like solutions get like clues.
@@ -174,16 +179,16 @@ class Generator:
         if draft.has_doubts_about(_FAR):  # Deep deductions would take long, and find little.
             draft = self._draft(clues, solution, *(depths := (genre.depths[0], 0)))
         tries = last_gain = 0
-        while tries < _PATIENCE * (not draft.is_too_easy) + 2 * last_gain:
+        while tries < _PATIENCE + 3 * last_gain:
             if depths != thorough and not draft.has_doubts_about(_NEAR):
                 draft = self._draft(draft.clues, draft.solution, *(depths := thorough))
-            if not any(draft.faults):
+            if draft.is_done:
                 break
             (clues, solution), tries = changed(draft), tries + 1
             if clues is not None and clues != draft.clues:
                 other = self._draft(clues, solution, *depths)
-                if other.faults <= draft.faults:
-                    draft, last_gain = other, tries if other.faults < draft.faults else last_gain
+                if other.rank <= draft.rank:
+                    draft, last_gain = other, tries if other.rank < draft.rank else last_gain
         return draft if depths == thorough else None
 
     def _changed(

@@ -181,15 +181,10 @@ class Genre(ConstrainedRules[Cell, Move]):
         """Those of any puzzle of this size, so that they do not depend on the seed."""
         sheet = _sheet(self)
         cells = sheet.clues.positions
-        edges = (
-            dict.fromkeys(e for at in cells for e in sheet.edge.around(at)) if sheet.edge else {}
-        )
-        homes = [(at, None) for at in cells if sheet.problem._in_cells]
-        return [
-            m
-            for at, s in [*homes, *(sheet.sides(e)[0] for e in edges)]
-            for m in sheet.moves_for(at, s)
-        ]
+        edges = [edge for at in cells for edge in sheet.edge.around(at)] if sheet.edge else []
+        homes: list[tuple[Position, Any]] = [(at, None) for at in cells if sheet.problem._in_cells]
+        homes += [sheet.sides(edge)[0] for edge in dict.fromkeys(edges)]
+        return [move for home in homes for move in sheet.moves_for(*home)]
 
     def look(self, position: Position, cell: Cell) -> Look:
         sheet = _sheet(self)

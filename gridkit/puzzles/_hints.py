@@ -99,11 +99,12 @@ def _mistake(teller: Teller, entries: Solution, wrong: list[Unknown]) -> Advice:
     problem, unknown, broken = teller.problem, wrong[0], []
     for entry, number in ((u, n) for u in wrong for n in problem._watchers[u]):
         constraint = problem._constraints[number]
-        if not constraint.allows(problem._values(constraint, entries)):
+        values = problem._values(constraint, entries)
+        if not constraint.allows(values) and entry in (constraint._culprits(values) or [entry]):
             unknown, broken = entry, [constraint]
             break
     claim = f"{teller.fact([unknown], entries[unknown])} in your grid, and that is a mistake"
-    reason = broken[0].says if broken else "it breaks no rule yet, but leads to no solution"
+    reason = broken[0].says if broken else "the puzzle cannot be finished with it"
     text = f"{sentence(claim)} {sentence(reason)} Take it back."
     return Advice(unknown, None, [HintStep(text, teller.overlay(broken, elimination=[unknown]))])
 
@@ -174,11 +175,8 @@ class _Argument(Teller):
             text = self._supposition(group[0])
             self.state ^= removed
         else:
-            said = []
-            for each in group:
-                self.state ^= each.removed
-                said.append(self._because(each.chain[0], each.removed, self.state))
-            text = " ".join(said)
+            text = " ".join(self._told([each.chain[0] for each in group], removed, before))
+            self.state ^= removed
         roles: dict[str, list[Unknown]] = {"elimination": [], "placement": []}
         for unknown in network.owners(removed):
             if unknown == goal or not self.problem._is_digit(unknown):
@@ -210,9 +208,7 @@ class _Argument(Teller):
         [unknown], bit = network.owners(deduction.removed), deduction.removed.bit_length() - 1
         said = [f"Suppose that {self.fact([unknown], bit % network.width)}."]
         if len(chain) <= _SENTENCES:
-            for inference in chain:
-                after = inference.state ^ inference.removed
-                said.append(self._because(inference, inference.removed, after))
+            said += self._told(chain, sum(each.removed for each in chain))
         else:
             said.append(f"Then, rule by rule, {self._outline(chain)}.")
         constraint = network.constraints[last.constraint]
@@ -235,9 +231,16 @@ class _Argument(Teller):
             facts[2:-2] = [f"{len(facts) - 4} more steps follow among the marked cells"]
         return f"{'; '.join(facts[:-1])}; and {facts[-1]}"
 
-    def _because(self, inference: Inference, removed: int, after: int) -> str:
-        says = self.network.constraints[inference.constraint].says
-        return sentence(f"{says}, so {self._facts(removed, after)}")
+    def _told(self, chain: list[Inference], wanted: int, state: int | None = None) -> list[str]:
+        """A sentence for each rule in turn. With a `state`, they start from what it shows."""
+        said, constraints = [], self.network.constraints
+        for says, group in itertools.groupby(chain, lambda each: constraints[each.constraint].says):
+            inferences = list(group)
+            removed = sum(each.removed for each in inferences) & wanted
+            after = (inferences[-1].state if state is None else state) & ~removed
+            state = state and after
+            said.append(sentence(f"{says}, so {self._facts(removed, after)}"))
+        return said
 
     def _facts(self, removed: int, after: int) -> str:
         """What removing these candidates shows, given the state that it leads to."""
@@ -254,6 +257,6 @@ class _Argument(Teller):
             )
             digits = listed([SYMBOLS[value] for value in members(mask)], "or")
             others.setdefault(f"{verb} be {digits}", []).append(self.name(unknown))
-        facts = [self.fact(unknowns, value) for (_, value), unknowns in settled.items()]
+        facts = [self.fact(unknowns, value) for (_, value), unknowns in sorted(settled.items())]
         facts += [f"{listed(names)} {claim}" for claim, names in others.items()]
         return ", and ".join(facts)

@@ -240,8 +240,9 @@ class Sheet:
             clue = {cell_of(at)} if is_cell(at) else set()
             clued |= clue
             broken.pop(number, None)
-            if not constraint.allows(values) and self._is_begun(constraint, values):
-                homes = [self.homes.get(unknown) for unknown in constraint._culprits(values)]
+            seen = constraint._as_seen(values)
+            if not constraint.allows(seen) and self._is_begun(constraint, values):
+                homes = [self.homes.get(unknown) for unknown in constraint._culprits(seen)]
                 broken[number] = tuple(sorted(clue.union(home[0] for home in homes if home)))
         was, now = ({at for _, cells in each for at in cells} for each in (before, broken.items()))
         flags = {at: attrs.evolve(board[at], is_broken=at in now) for at in sorted(was ^ now)}

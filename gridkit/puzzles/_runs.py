@@ -50,7 +50,7 @@ class Runs(Constraint):
             for shift in range(0 if earliest else 1, slack + 1):  # In the gap before the run.
                 formula.clause([before[shift + 1], -late[shift], -shaded[earliest + shift - 1]])
             earliest, before = earliest + length + 1, late
-        for shift in range(0 if earliest else 1, slack + 1):
+        for shift in range(0 if earliest else 1, slack):  # After the last run.
             formula.clause([before[shift + 1], -shaded[earliest + shift - 1]])
         return None
 

@@ -8,7 +8,7 @@ import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Self
 
-from gridkit._values.errors import BudgetError, PluginError, missing_extra
+from gridkit._values.errors import BudgetError, GridkitError, PluginError, missing_extra
 from gridkit.puzzles._constraints import Constraint, at_most_if
 from gridkit.puzzles._formula import Formula, members
 from gridkit.puzzles._unknowns import Solution, Unknown
@@ -16,6 +16,10 @@ from gridkit.puzzles._unknowns import Solution, Unknown
 BUDGET = 2_000_000
 """The conflicts that the solver may meet in one job."""
 _COST_OF_A_CUT = 100  # In conflicts.
+
+
+class _NoSolverError(GridkitError, ImportError):
+    """As a `GridkitError`, it leaves `create` as it is, and is not blamed on the genre."""
 
 
 class Solver:
@@ -30,7 +34,8 @@ class Solver:
         try:
             from pysat.solvers import Minicard
         except ImportError:
-            raise missing_extra("Solving or generating a puzzle", "puzzles") from None
+            advice = missing_extra("Solving or generating a puzzle", "puzzles")
+            raise _NoSolverError(str(advice)) from None
         self._sat, self._budget, self._left = Minicard(), budget, budget
         self._domains, self.formula = domains, Formula(domains)
         self._lazy: list[tuple[Constraint, int | None]] = []

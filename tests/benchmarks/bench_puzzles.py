@@ -108,7 +108,9 @@ def ranking():
         for rank, level in enumerate(levels):
             for text in tatham.generate(genre, level, 20):
                 theirs.append(rank)
-                ours.append(GRADES.index(puzzles.grade(gridkit.create(genre, puzzle=text)).difficulty))
+                ours.append(
+                    GRADES.index(puzzles.grade(gridkit.create(genre, puzzle=text)).difficulty)
+                )
         report(work, spearman(theirs, ours), f"{len(ours)} puzzles of {len(levels)} levels")
     return None
 
@@ -117,5 +119,8 @@ def run():
     solving()
     generating()
     for genre, size in {"kakuro": 7, "star-battle": 8}.items():
-        report(f"{genre} {size}x{size}: seconds to generate a hard one", generating_time(genre, size, 4))
+        report(
+            f"{genre} {size}x{size}: seconds to generate a hard one",
+            generating_time(genre, size, 4),
+        )
     ranking()

@@ -41,6 +41,10 @@ class Hitori(Genre):
             )
         yield Connected("the unshaded cells must stay joined", clues.positions, value=0, depth=4)
 
+    def why_invalid(self, clues: Clues) -> str | None:
+        blanks = (at for at in clues.positions if at not in clues.cells)
+        return next((f"{at.notation} has no number" for at in blanks), None)
+
     def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
         """Shade all that can be. If one more cell could be, that would be a second solution."""
         return [1]

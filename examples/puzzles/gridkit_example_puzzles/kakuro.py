@@ -1,5 +1,6 @@
 """Kakuro: a sum for each run. In its text, `0` is a white cell, and a clue is `down,across`."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
@@ -13,10 +14,14 @@ WHITE = "0"
 
 def runs(clues: Clues) -> Iterator[tuple[Position, int, str, tuple[Position, ...]]]:
     """Each run of white cells, after the place of its clue and its half of that clue."""
-    for way, stretches in clues.stretches(lambda at: clues.cells.get(at) == WHITE).items():
+    for way, found in clues.stretches(lambda at: clues.cells.get(at) == WHITE).items():
         half = int(way == "across")
-        for cells in stretches:
+        for cells in found:
             yield Position(cells[0].row - 1 + half, cells[0].col - half), half, way, cells
+
+
+def stretches(grid: Clues, white: list[Position]) -> Iterator[tuple[Position, ...]]:
+    return itertools.chain(*grid.stretches(set(white).__contains__).values())
 
 
 @attrs.frozen
@@ -31,7 +36,7 @@ class Kakuro(Genre):
 
     presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 7, 8)}
     form = Form(cells="0|[0-9]{0,2},[0-9]{0,2}")
-    depths = (1, 3, 5)
+    depths = (1, 3, 7)
     is_sparse = False
 
     def unknowns(self, clues: Clues) -> Digits:
@@ -56,16 +61,18 @@ class Kakuro(Genre):
         return None
 
     def blank(self, random: Random) -> Clues:
-        """Walls go in, by symmetric pairs, until no run is long. None leaves a run of one."""
+        """Symmetric pairs of walls break up long runs, but leave no run of one and no island."""
         grid = Clues(self.size, self.size)
-        white = {at for at in grid.positions if at.row and at.col}
-        for at in random.sample(sorted(white), len(white)):
-            fewer = white - {at, (self.size - at.row, self.size - at.col)}
-            before, after = (
-                sum(grid.stretches(w.__contains__).values(), []) for w in (white, fewer)
-            )
-            if any(len(run) > 4 and at in run for run in before) and min(map(len, after)) > 1:
-                white = fewer
+        white = [at for at in grid.positions if at.row and at.col]
+        for wall in random.sample(white, len(white)):
+            rest = [
+                at
+                for at in white
+                if at != wall and (self.size - at.row, self.size - at.col) != wall
+            ]
+            is_long = any(len(run) > 4 and wall in run for run in stretches(grid, white))
+            if is_long and min(map(len, stretches(grid, rest))) > 1 and grid.is_joined(rest):
+                white = rest
         return grid.replace(cells=dict.fromkeys(white, WHITE))
 
     def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:

@@ -40,8 +40,13 @@ class StarBattle(Genre):
         regions = {f"the region at {cells[0].notation}": cells for cells in clues.regions}
         for name, cells in (regions | clues.lines()).items():
             yield Count(f"{name} needs exactly {stars} star{'s' * (stars != 1)}", cells, stars)
-        for block in clues.blocks(min(2, clues.rows), min(2, clues.cols)):
+        for block in clues.blocks(2, 2):
             yield Count("stars must not touch", block, at_most=1)
+
+    def why_invalid(self, clues: Clues) -> str | None:
+        counts = clues.rows, clues.cols, len(clues.regions)
+        shape = "it has {} rows, {} columns and {} region(s), and needs as many of each"
+        return shape.format(*counts) if len(set(counts)) > 1 else None
 
     def blank(self, random: Random) -> Clues:
         return Clues(self.size, self.size, numbers=[self.stars])
