@@ -17,6 +17,8 @@ from typing import Any
 import numba
 import numpy as np
 
+from gridkit._jit import numba_internals as internals
+
 _VERSIONED = sys.stdlib_module_names | {"llvmlite", "numba", "numpy"}
 
 
@@ -46,8 +48,8 @@ def _parts(value: Any, names: tuple[str, ...], seen: dict[object, int]) -> Itera
             yield from _parts([vars(value).get(name) for name in names], names, seen)
     elif numba.extending.is_jitted(value):
         yield from _parts((value.py_func, sorted(value.targetoptions.items())), names, seen)
-    elif isinstance(value, numba.core.extending._Intrinsic):
-        yield from _parts(value._defn, names, seen)
+    elif definition := internals.intrinsic_definition(value):
+        yield from _parts(definition, names, seen)
     elif isinstance(value, CodeType):
         yield value.co_code
         yield from _parts((value.co_names, value.co_consts), names, seen)

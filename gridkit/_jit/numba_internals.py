@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import caching, cgutils, compiler_lock, extending, serialize, sigutils
+from numba.core import caching, compiler_lock, extending, serialize, sigutils
 
 COMPILER_LOCK: Any = compiler_lock.global_compiler_lock
 """A reentrant lock, held by the thread that is compiling or loading a function."""
@@ -54,11 +54,6 @@ def intrinsic_definition(value: object) -> Any:
 def array_address(context: Any, builder: Any, kind: Any, array: Any) -> Any:
     """In an intrinsic, the pointer to an array's items."""
     return context.make_array(kind)(context, builder, array).data
-
-
-def stack_words(context: Any, builder: Any, count: int) -> Any:
-    """In an intrinsic, room for `count` 64-bit words in the kernel's stack frame."""
-    return cgutils.alloca_once(builder, context.get_value_type(numba.int64), size=count)
 
 
 def return_raised(context: Any, builder: Any) -> None:

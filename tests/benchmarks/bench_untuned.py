@@ -1,4 +1,4 @@
-"""Games as their authors first wrote them, with no thought of speed, beside OpenSpiel's C++."""
+"""Games as they were first written, with no thought of speed, beside OpenSpiel's C++."""
 
 import runpy
 import statistics
@@ -6,38 +6,46 @@ import time
 
 from gridkit import Game
 from gridkit.agents import MonteCarloAgent
+from tests.benchmarks import untuned_games
 from tests.benchmarks.harness import best_times, report, skipped
 from tests.reference import DATA, NO_DATA
 
 CASES = DATA.parent / "cases"
-GAMES = {"pentago": ("Pentago", "pentago"), "ultimate": ("Ultimate", "ultimate_tic_tac_toe")}
-SIMULATIONS = 20_000
+PEERS = {
+    "pentago": ("pentago", 20_000),
+    "ultimate": ("ultimate_tic_tac_toe", 20_000),
+    "clobber": ("clobber", 20_000),
+    "mancala": ("mancala", 20_000),
+    "gomoku": ("mnk(m=15,n=15,k=5)", 1_000),
+}
 
 
-def ratio(name, cls, peer_name):
+def ratio(rules):
     """Simulations a second from the first position, over `MCTSBot`'s."""
     import pyspiel
 
     from tests.benchmarks import spiel
 
-    game, theirs = (
-        Game(runpy.run_path(str(CASES / f"{name}.py"))[cls]()),
-        pyspiel.load_game(peer_name),
-    )
+    peer_name, count = PEERS[rules.name]
+    game, theirs = Game(rules), pyspiel.load_game(peer_name)
     MonteCarloAgent(simulations=1, backend="compiled").analyze(game)
     own, peer = best_times(
-        lambda: MonteCarloAgent(simulations=SIMULATIONS, seed=1, backend="compiled").analyze(game),
-        lambda: spiel.bot(theirs, 1, SIMULATIONS).step(theirs.new_initial_state()),
+        lambda: MonteCarloAgent(simulations=count, seed=1, backend="compiled").analyze(game),
+        lambda: spiel.bot(theirs, 1, count).step(theirs.new_initial_state()),
         rounds=3,
         clock=time.process_time,
     )
-    detail = f"{SIMULATIONS / own:,.0f} / {SIMULATIONS / peer:,.0f} a second"
-    report(f"{name}, untuned: simulations / OpenSpiel's", peer / own, detail, at_least=1)
+    detail = f"{count / own:,.0f} / {count / peer:,.0f} a second"
+    report(f"{rules.name}, untuned: simulations / OpenSpiel's", peer / own, detail, at_least=1)
     return peer / own
 
 
 def run():
-    if not CASES.is_dir():
-        return skipped("untuned games", NO_DATA)
-    ratios = [ratio(name, *names) for name, names in GAMES.items()]
-    return report("untuned: their geometric mean", statistics.geometric_mean(ratios), at_least=3)
+    classes = [untuned_games.Clobber, untuned_games.Mancala, untuned_games.Gomoku]
+    if CASES.is_dir():
+        names = "Pentago", "Ultimate"
+        classes[:0] = [runpy.run_path(str(CASES / f"{name.lower()}.py"))[name] for name in names]
+    else:
+        skipped("pentago and ultimate tic-tac-toe", NO_DATA)
+    ratios = [ratio(cls()) for cls in classes]
+    report("untuned: their geometric mean", statistics.geometric_mean(ratios), at_least=3)

@@ -54,8 +54,8 @@ GRAMMAR = {
     ),
     "tuple": (
         "t; (); (a, b); self.table[0]; (1, 2)",
-        """(<int>, <int>); (<int>,); <tuple> + <tuple>; tuple(<items>); <tuple>[<int>:]; LINES[<int>];
-        divmod(<int>, <int>); (*<items>, <int>); RAGGED[<int>]; Step(<int>, <int>)""",
+        """(<int>, <int>); (<int>,); <tuple> + <tuple>; tuple(<items>); <tuple>[<int>:];
+        LINES[<int>]; divmod(<int>, <int>); (*<items>, <int>); RAGGED[<int>]; Step(<int>, <int>)""",
     ),
     "set": (
         "s; {a, b}; PRIMES; {8, 16, 1}",
@@ -69,7 +69,8 @@ GRAMMAR = {
     ),
     "any": ("None; maybe", "<int>; <int>; <float>; <list>; <tuple>"),
 }
-STATEMENTS = """i = <int>; a += <int>; b = <int>; late = <int>; x = <number>; xs = <list>; t = <tuple>;
+STATEMENTS = """i = <int>; a += <int>; b = <int>; late = <int>; x = <number>; xs = <list>;
+    t = <tuple>;
     ys = list(<items>); xs[<int>] = <int>; ys[<int>] = <number>; xs.append(<int>); xs += <list>;
     ys.insert(<int>, <int>); del xs[<int>]; xs[<int>:<int>] = <list>; xs.sort(); xs, ys = ys, xs;
     i, b = <items>; i, *ys = <items>; s.add(<int>); s.discard(<int>); s ^= <set>; s -= <set>;
@@ -78,8 +79,12 @@ STATEMENTS = """i = <int>; a += <int>; b = <int>; late = <int>; x = <number>; xs
     self.marks[1] = <int>; self.cells[<int> % 9 + 5] = <int> % 4; g = iter(<items>); maybe = None;
     self.show(<any>); self.show(<any>); self.show(<set>); self.show(<bool>); self.show(<items>)"""
 BLOCKS = [
-    "if <bool>:", "if <any>:", "for i in <items>:", "for late in range(<int> % 4):", "while <bool>:",
-]  # fmt: skip
+    "if <bool>:",
+    "if <any>:",
+    "for i in <items>:",
+    "for late in range(<int> % 4):",
+    "while <bool>:",
+]
 VARIABLES = {
     "i": "1", "x": "a / 4", "xs": "[a, 1, b]", "ys": "[0] * 4", "t": "a, 2", "s": "{a, 9}",
     "d": "{1: a}", "maybe": "b or None", "g": "(v + a for v in range(5))", "f": "lambda v: v - a",

@@ -230,6 +230,7 @@ STOPPED = {
 }
 
 
+@pytest.mark.slow
 def test_what_compiled_code_cannot_do_stops_with_its_line():
     compiled = Programs(*STOPPED).compile()
     for which, (body, kind) in enumerate(STOPPED.items()):

@@ -122,9 +122,7 @@ def unary(b: Builder, op: Operator, value: Value) -> Value:
 
 def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value | None:
     """`op` of two numbers; `None` if the library has it."""
-    if op in COMPARISONS:
-        result: Value | None = b.boolean(_compared(b, COMPARISONS[op], left, right))
-    elif is_integer(left.kind) and is_integer(right.kind) and op is not operator.truediv:
+    if is_integer(left.kind) and is_integer(right.kind) and op is not operator.truediv:
         result = _of_integers(b, op, left, right)
     else:
         result = _of_floats(b, op, left, right)
@@ -133,6 +131,11 @@ def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value | None:
             raise RefusedError("this operator does not compile for NumPy's numbers")
         return None
     return _as_class(b, result, _result_class(op, left.kind, right.kind, result.kind))
+
+
+def compare(b: Builder, op: Operator, left: Value, right: Value) -> Value:
+    result = b.boolean(_compared(b, COMPARISONS[op], left, right))
+    return _as_class(b, result, _result_class(op, left.kind, right.kind, BOOL))
 
 
 def _is_numpy(kind: Kind) -> bool:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gridkit._arrays.packing import Field
-from gridkit._jit.compiler import sequences
+from gridkit._jit.compiler import arithmetic, sequences
 from gridkit._jit.compiler.builder import RANDOM, Builder, Value, integer, struct
 from gridkit._jit.compiler.constants import Text, constant
 from gridkit._jit.compiler.errors import RefusedError
@@ -71,14 +71,11 @@ def method(kind: Kind, name: str) -> Any:
     """The function that compiles a method of a value, or `None`."""
     if (own := own_member(kind, name)) is not None:
         return own
-    if (
-        name == "compare"
-        or (name.startswith("_") and not name.endswith("__"))
-        or hasattr(class_of(kind), name)
-    ):
-        found = inspect.getattr_static(_library_class(kind), name, None)
-        return found if isinstance(found, FunctionType) else None
-    return None
+    is_librarys_own = name.startswith("_") and not name.endswith("__")
+    if not is_librarys_own and not hasattr(class_of(kind), name):
+        return None
+    found = inspect.getattr_static(_library_class(kind), name, None)
+    return found if isinstance(found, FunctionType) else None
 
 
 def has(b: Builder, kind: Kind, name: str) -> bool:
@@ -148,6 +145,8 @@ def _field(b: Builder, field: Field) -> Value:
     if field.kind in _NUMBERS:
         b.effects.add(READS_STATE)
         word = b.read(_region(field), "%data", field.slot)
+        if field.kind == "float":  # Python may have made it NaN.
+            return arithmetic.from_double(b, arithmetic.double(b, Value(kind, (word,))))
         return Value(sequences.field_kind(b, _region(field), kind), (word,))
     region, block = (PROGRAM, "%program") if field.kind == "tuple" else (_region(field), "%data")
     for container in reversed(containers):
@@ -203,9 +202,16 @@ def as_cached(b: Builder, name: str, compute: Callable[[], Value]) -> Value:
     finally:
         outer |= b.effects
         b.effects = outer
-    return each(
-        b, lambda one: sequences.as_view(b, one) if isinstance(one.kind, Heap) else one, value
-    )
+    return _read_only(b, value)
+
+
+def _read_only(b: Builder, value: Value) -> Value:
+    def frozen(one: Value) -> Value:
+        if isinstance(one.kind, Struct):
+            return struct(one.kind.cls, *(_read_only(b, item) for item in one.items))
+        return sequences.as_view(b, one) if isinstance(one.kind, Heap) else one
+
+    return each(b, frozen, value)
 
 
 def store(b: Builder, owner: Value, name: str, value: Value) -> None:

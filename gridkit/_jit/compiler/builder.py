@@ -9,8 +9,9 @@ its value is known, and that is how branches on kinds vanish before their other 
 
 import contextlib
 import dataclasses
+import functools
 import operator
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, NoReturn
 
 from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
@@ -145,6 +146,10 @@ class Builder:
         if isinstance(a, int) or isinstance(b, int):
             return b if a == 1 else a if b == 1 else 0
         return self.get(f"and i1 {a}, {b}")
+
+    def any_of(self, conditions: Iterable[Word]) -> Word:
+        none: Word = 0
+        return functools.reduce(self.either, conditions, none)
 
     def either(self, a: Word, b: Word) -> Word:
         if isinstance(a, int) or isinstance(b, int):

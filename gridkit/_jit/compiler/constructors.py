@@ -10,7 +10,18 @@ from gridkit._jit.compiler.builder import NONE, Builder, Value, integer, struct
 from gridkit._jit.compiler.bytecode import OPERATORS
 from gridkit._jit.compiler.constants import UNKNOWN, constant, folded, known
 from gridkit._jit.compiler.errors import RefusedError
-from gridkit._jit.compiler.kinds import ANY_INT, Heap, Number, View, is_flag, is_integer
+from gridkit._jit.compiler.kinds import (
+    ANY_INT,
+    BOOL,
+    FLOAT,
+    INT,
+    Heap,
+    Instance,
+    Number,
+    View,
+    is_flag,
+    is_integer,
+)
 from gridkit._jit.compiler.library import dicts, lists, sets
 from gridkit._jit.compiler.values import each, for_each_kind, merged
 
@@ -118,6 +129,13 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
     return b.boolean(issubclass(cls, wanted))
 
 
+def _type(b: Builder, value: Value) -> Value:
+    is_plain = isinstance(value.kind, Instance | Heap) or value.kind in (INT, BOOL, FLOAT)
+    if not is_plain:
+        raise RefusedError(f"type() does not compile for {value.kind}")
+    return constant(b, value.kind.cls)
+
+
 def _hasattr(b: Builder, owner: Value, name: Value) -> Value:
     if not b.is_library:
         raise RefusedError("hasattr does not compile")
@@ -178,6 +196,7 @@ _BY_KIND: dict[Any, Callable[..., Value]] = {
     str: operators.text_of,
     super: lambda b, cls, owner: struct(super, cls, owner),
     tuple: _tuple,
+    type: _type,
 }
 
 WRITTEN_IN_IR: dict[Any, Callable[..., Value]] = {
@@ -186,7 +205,7 @@ WRITTEN_IN_IR: dict[Any, Callable[..., Value]] = {
     next: _next,
     operator.not_: lambda b, value: b.boolean(b.negated(operators.truth(b, value))),
     operator.setitem: lambda b, items, index, value: each(
-        b, lambda *where: operators.set_item(b, *where, value), items, index
+        b, lambda one, at: operators.set_item(b, one, at, value), items, index
     ),
     range: _range,
     slice: _slice,

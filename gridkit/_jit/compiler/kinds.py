@@ -6,8 +6,6 @@ import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-_frozen = dataclasses.dataclass(frozen=True)
-
 
 class Kind:
     """What is known of a value when it is compiled."""
@@ -32,7 +30,7 @@ NEVER = Kind()
 """The kind of no value, such as an item of a list that is always empty."""
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Number(Kind):
     """An int, bool, float, `IntEnum` member or NumPy scalar. A float's word holds its bits.
 
@@ -53,7 +51,7 @@ class Number(Kind):
 INT, BOOL, FLOAT, ANY_INT = Number(int), Number(bool), Number(float), Number(None)
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Wrapped(Kind):
     """An integer's low 64 bits, and whether it has more. A mask may yet make it exact."""
 
@@ -78,7 +76,7 @@ class Const(Kind):
         return "None" if self.value is None else getattr(self.value, "__name__", super().__str__())
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Instance(Kind):
     """The state, or an object that it holds at `path`: its grid, a `Groups`, its `random`."""
 
@@ -86,7 +84,7 @@ class Instance(Kind):
     path: tuple[str, ...]
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Struct(Kind):
     """Values side by side: a tuple of known length, a range, a set, a closure, an iterator."""
 
@@ -105,7 +103,7 @@ class Struct(Kind):
 ARENA, PROGRAM, CELLS = "arena", "program", "field cells"
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class View(Kind):
     """A sequence whose length cannot change: an address and a count.
 
@@ -185,7 +183,7 @@ class Heap(Kind):
         return hash(self.cls)  # Not the site's, which may be united with another.
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Shared(Kind):
     """The address of an iterator that has a name, so that all its users see it advance."""
 
@@ -200,7 +198,7 @@ class Shared(Kind):
         return "iterator"
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Generator(Kind):
     """A generator that starts at instruction `start` of `source`, with those `variables`."""
 
@@ -221,7 +219,7 @@ class Generator(Kind):
         return "generator"
 
 
-@_frozen
+@dataclasses.dataclass(frozen=True)
 class Union(Kind):
     """A value of one of several kinds: the index of its kind, then its words."""
 

@@ -16,7 +16,7 @@ from gridkit._jit.compiler import arithmetic, iterators, sequences
 from gridkit._jit.compiler.attributes import class_of, method, own_member
 from gridkit._jit.compiler.builder import NONE, Builder, Value, Word, integer, struct
 from gridkit._jit.compiler.bytecode import OPERATORS
-from gridkit._jit.compiler.constants import MOST_UNROLLED, UNKNOWN, Text, constant, folded, known
+from gridkit._jit.compiler.constants import MOST_UNROLLED, Text, constant, folded, known
 from gridkit._jit.compiler.errors import RefusedError
 from gridkit._jit.compiler.kinds import (
     ANY_INT,
@@ -125,7 +125,7 @@ def binary(op: Operator, b: Builder, left: Value, right: Value) -> Value:
 
 
 def joined_text(b: Builder, *parts: Value) -> Value:
-    return struct(Text, b.boolean(functools.reduce(b.either, (truth(b, p) for p in parts), 0)))
+    return struct(Text, b.boolean(b.any_of(truth(b, part) for part in parts)))
 
 
 def text_of(b: Builder, value: Value) -> Value:
@@ -140,11 +140,11 @@ def order(op: Operator, b: Builder, left: Value, right: Value) -> Value:
     if any(_is_overridden(f"__{how}__", left, right) for how in ("lt", "le", "gt", "ge")):
         result = _call_method(b, left, name, right)
     elif isinstance(left.kind, Number) and isinstance(right.kind, Number):
-        result = arithmetic.binary(b, op, left, right)
+        result = arithmetic.compare(b, op, left, right)
     elif isinstance(known(left), str):
         result = folded(b, op, left, right)
     elif hasattr(class_of(left.kind), "__len__") and class_of(left.kind) not in (range, Sequence):
-        result = _call_method(b, left, "compare", right, constant(b, op))
+        result = _call_method(b, left, "_compare", right, constant(b, op))
     if result is None:
         raise RefusedError(f"{left.kind} {_SYMBOLS[op]} {right.kind} does not compile")
     return result
@@ -157,10 +157,9 @@ def _are_equal(b: Builder, left: Value, right: Value) -> Word:
 def unequal(b: Builder, left: Value, right: Value) -> Value:
     if _is_overridden("__ne__", left, right):
         raise RefusedError("a class's own != does not compile")
-    if isinstance(left.kind, Number) and isinstance(right.kind, Number):
-        return Value(
-            equal(b, left, right).kind, b.boolean(b.negated(_are_equal(b, left, right))).words
-        )
+    are_numbers = isinstance(left.kind, Number) and isinstance(right.kind, Number)
+    if are_numbers and not _is_overridden("__eq__", left, right):
+        return arithmetic.compare(b, operator.ne, left, right)
     return b.boolean(b.negated(_are_equal(b, left, right)))
 
 
@@ -172,7 +171,7 @@ def equal(b: Builder, left: Value, right: Value) -> Value:
     elif _is_overridden("__eq__", left, right):
         result = _call_method(b, left, "__eq__", right) if classes[0] is classes[1] else None
     elif all(isinstance(kind, Number) for kind in kinds):
-        result = arithmetic.binary(b, operator.eq, left, right)
+        result = arithmetic.compare(b, operator.eq, left, right)
     elif is_tuple(left.kind) and is_tuple(right.kind):
         same: Word = int(len(left.items) == len(right.items))
         for x, y in zip(left.items, right.items, strict=True) if same else ():
@@ -204,7 +203,7 @@ def identical(b: Builder, left: Value, right: Value) -> Value:
         k.cls for k in kinds
     ):
         return b.boolean(left.kind == right.kind)
-    if None in (known(left), known(right)):
+    if any(known(value) is None for value in (left, right)):
         return b.boolean(0)
     if ANY_INT not in kinds and class_of(left.kind) is not class_of(right.kind):
         return b.boolean(0)
@@ -232,7 +231,7 @@ def contains(b: Builder, items: Value, wanted: Value) -> Value:
         result = b.boolean(b.compare("eq", b.op("and", items.word, wanted.word), wanted.word))
     elif is_tuple(items.kind) and not _is_overridden("__contains__", items):
         found = (_are_equal(b, item, wanted) for item in items.items)
-        result = b.boolean(functools.reduce(b.either, found, 0))
+        result = b.boolean(b.any_of(found))
     elif (result := _call_method(b, items, "__contains__", wanted)) is not None:
         result = b.boolean(truth(b, result))
     elif not hasattr(class_of(items.kind), "__contains__"):
@@ -287,7 +286,11 @@ def get_item(b: Builder, items: Value, index: Value) -> Value:
 def _tuple_item(b: Builder, items: Value, index: Value) -> Value | None:
     """An item or slice of a tuple, if it can be had without putting the tuple in memory."""
     found, at = items.items, known(index)
-    if isinstance(at, slice) and at.step != 0 and at is not UNKNOWN:
+    if (
+        isinstance(at, slice)
+        and at.step != 0
+        and all(isinstance(bound, int | None) for bound in (at.start, at.stop, at.step))
+    ):
         return struct(tuple, *found[at])
     if isinstance(at, int) and -len(found) <= at < len(found):
         return found[at]

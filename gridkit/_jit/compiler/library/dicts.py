@@ -1,9 +1,10 @@
 """Dicts. They keep the order of insertion, so any hash will do."""
 
+import dataclasses
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
-from gridkit._jit.compiler.library.lists import ABSENT, record
+from gridkit._jit.compiler.library.lists import ABSENT
 from gridkit._jit.compiler.primitives import out_of_line
 
 _LENGTH, _CHANGES = range(2)
@@ -19,16 +20,14 @@ def _digest(key: Any) -> int:
         for item in key:
             digest = (digest * 1000003 + _digest(item)) & 0xFFFFFFFF
         return digest
-    if isinstance(key, str | None):
-        return 0
-    return int(key % 0xFFFFFFFB) if hasattr(key, "real") else 0
+    return int(key) & 0xFFFFFFFF if hasattr(key, "real") else 0
 
 
 def empty(keys: list[Any], values: list[Any]) -> "Dict":
     return Dict(keys, values, [], [_VACANT] * 8, [0, 0])
 
 
-@record
+@dataclasses.dataclass(eq=False)
 class Dict:
     stands_for = dict
     entry_keys: list[Any]
@@ -156,7 +155,7 @@ class Dict:
         return Items(self)
 
 
-@record
+@dataclasses.dataclass(eq=False)
 class Values:
     stands_for: ClassVar[Any] = type({}.values())
     owner: Dict
@@ -175,7 +174,7 @@ class Values:
 
 
 class Keys(Values):
-    stands_for = type({}.keys())
+    stands_for: ClassVar[Any] = type({}.keys())
 
     def _at(self, entry: int) -> Any:
         return self.owner.entry_keys[entry]
@@ -185,7 +184,7 @@ class Keys(Values):
 
 
 class Items(Values):
-    stands_for = type({}.items())
+    stands_for: ClassVar[Any] = type({}.items())
 
     def _at(self, entry: int) -> Any:
         return self.owner.entry_keys[entry], self.owner.entry_values[entry]

@@ -7,9 +7,6 @@ from typing import Any
 
 from gridkit._jit.compiler import primitives as raw
 
-record = dataclasses.dataclass(eq=False, repr=False)
-"""Makes a class whose compiled instances are `Struct`s of its fields."""
-
 ABSENT: Any = object()
 _END = (1 << 63) - 1
 _RUN = 8  # Items that are sorted by insertion, before such runs are merged.
@@ -22,7 +19,7 @@ def _bound(index: Any, length: int, default: int, low: int) -> int:
     return max(at + length, low) if at < 0 else min(at, length + low)
 
 
-@record
+@dataclasses.dataclass(eq=False)
 class Slice:
     stands_for = slice
     start: Any
@@ -98,7 +95,7 @@ class Sequence:
                 return False
         return True
 
-    def compare(self: Any, other: Any, op: Any) -> Any:
+    def _compare(self: Any, other: Any, op: Any) -> Any:
         _require_alike(self, other)
         return _in_order(self, other, op)
 
@@ -275,7 +272,7 @@ class Bytes(List):
         return Sequence.index(self, _byte(wanted), start, stop)
 
 
-@record
+@dataclasses.dataclass(eq=False)
 class Range:
     stands_for = range
     start: int
@@ -302,7 +299,7 @@ class Range:
 
     def __contains__(self, wanted: Any) -> bool:
         if not isinstance(wanted, int):
-            return Sequence.__contains__(self, wanted)  # type: ignore[arg-type]
+            return Sequence.__contains__(self, wanted)
         start, stop, step = self.start, self.stop, self.step
         is_between = start <= wanted < stop if step > 0 else stop < wanted <= start
         return is_between and (wanted - start) % step == 0

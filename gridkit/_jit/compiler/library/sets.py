@@ -4,11 +4,11 @@ A game may depend on the order of a set, if only through the order of a move's c
 use CPython's hashes, probe in its order, grow when it does, and combine sets the same way round.
 """
 
+import dataclasses
 from collections.abc import Iterator
 from typing import Any
 
 from gridkit._jit.compiler import primitives as raw
-from gridkit._jit.compiler.library.lists import record
 
 VACANT, USED, DELETED = range(3)
 _FILLED, _LENGTH, _FINGER = range(3)  # Slots that are not vacant; used ones; where `pop` looks.
@@ -49,7 +49,7 @@ def empty(cls: Any, keys: Any) -> Any:
     return cls([(VACANT, 0)] * _SMALLEST, keys, [0, 0, 0])
 
 
-@record
+@dataclasses.dataclass(eq=False)
 class FrozenSet:
     stands_for = frozenset
     slots: Any
@@ -263,7 +263,7 @@ class FrozenSet:
     def __eq__(self, other: Any) -> bool:
         return len(self) == len(other) and self.issuperset(other)
 
-    def compare(self, other: Any, op: Any) -> Any:
+    def _compare(self, other: Any, op: Any) -> Any:
         is_smaller = len(self) < len(_only_set(other))
         is_nested = self.issubset(other) if is_smaller else self.issuperset(other)
         return is_nested and op(len(self), len(other))
