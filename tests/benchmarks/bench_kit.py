@@ -1,4 +1,4 @@
-"""How long the test kit takes on each game at its default effort, and how much it reaches."""
+"""How long the test kit takes on each game with its symmetries, and how much it reaches."""
 
 import time
 import warnings
@@ -10,6 +10,7 @@ from tests.benchmarks.harness import report
 from tests.testing.games.chess import Chess
 from tests.testing.games.ko import Ko
 from tests.testing.games.quoridor import Quoridor
+from tests.testing.symmetries import SYMMETRIES
 
 
 class Sleepy(Ko):
@@ -27,7 +28,7 @@ class Sleepy(Ko):
 def timed(game, label, at_most):
     start = time.perf_counter()
     with warnings.catch_warnings(action="ignore"):
-        found = check_game(game)
+        found = check_game(game, symmetries=SYMMETRIES.get(getattr(game, "name", game), ()))
     seconds = time.perf_counter() - start
     reached = "{:,} positions, {} of {} lines, {} of {} branches"
     detail = reached.format(found.positions, *found.lines, *found.branches)

@@ -553,24 +553,24 @@ class NamesTooLittleHistory(Fill):
         from_history = ()
 
 
+FACTOR = 31
+
+
 class Hashing(Filling):
     def __init__(self, rows, cols):
         super().__init__(rows, cols)
         self.hash = 1
 
     def play(self, at):
-        self.hash = self.hash * 31 + at
+        self.hash = self.hash * FACTOR + at
         Filling.play(self, at)
-
-    def __setattr__(self, name, value):  # Compiled code does not call this.
-        super().__setattr__(name, value % 100 if name == "hash" else value)
 
     def load(self):
         pass
 
 
-class HashDiffers(Fill):
-    """Only a field differs when compiled, and no move depends on it."""
+class Hashes(Fill):
+    """Sound: it keeps a field on which no move depends."""
 
     state = Hashing
 
@@ -664,7 +664,7 @@ class Copy(Genre):
         return blank
 
     def deal(self, seed):
-        return attrs.evolve(self, puzzle="2 2\n. .\n. .")
+        return attrs.evolve(self, puzzle="2 2\n. .\n. .", difficulty="easy")
 
 
 class EncodesTooLittle(Copy):

@@ -3,13 +3,14 @@
 import argparse
 import sys
 
+import gridkit
 from gridkit.testing import LAWS
-from gridkit.testing._check import judge
+from gridkit.testing._check import judge, with_claims
 from gridkit.testing._trials.subject import subject_for
-from tests.helpers import ALL_GAMES, NEW_GAMES
 from tests.testing.games import chess, ko, quoridor, race, tricks
+from tests.testing.symmetries import SYMMETRIES
 
-SOUND = [*ALL_GAMES, *NEW_GAMES, chess.Chess, quoridor.Quoridor, ko.Ko, race.Race, tricks.Tricks]
+SOUND = [*gridkit.games(), chess.Chess, quoridor.Quoridor, ko.Ko, race.Race, tricks.Tricks]
 
 
 def main():
@@ -24,8 +25,10 @@ def main():
     for seed in range(*arguments.seeds):
         for name in arguments.games:
             subject = subject_for(name, registry=subjects[name].registry)
+            subject = with_claims(subject, symmetries=SYMMETRIES.get(name, ()))
             verdict = judge(subject, laws, seed, arguments.effort)
             rejections += bool(verdict.errors)
+            print(f"seed {seed}: {verdict.report!r}", flush=True)
             for note in (*verdict.errors.values(), *verdict.advice, *verdict.unchecked.values()):
                 print(f"seed {seed}: {note}", flush=True)
         print(f"after seed {seed}: {rejections} rejections", flush=True)

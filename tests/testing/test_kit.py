@@ -161,7 +161,8 @@ def test_a_test_may_play_on_in_a_rare_game_without_changing_the_next(light_effor
     @given(testing.rare_games(broken.Sound(size=4)))
     def play_on(game):
         assert (game.board.rows, game.can_redo) == (4, False)
-        game.undo()
+        if game.can_undo:
+            game.undo()
 
     play_on()
 

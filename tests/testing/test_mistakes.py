@@ -5,7 +5,7 @@ import pytest
 
 from gridkit import Board, Outcome, Position, Rules, Start, Step, option
 from gridkit._engine.internal import game_of
-from gridkit.compiled import State
+from gridkit.compiled import State, compile_rules
 from gridkit.testing import LAWS, check_game
 from gridkit.testing._check import judge
 from gridkit.testing._trials.subject import subject_for
@@ -53,9 +53,14 @@ def test_array_rules_must_play_the_same_when_compiled(light_effort):
 
 @pytest.mark.slow
 @needs_numba
-def test_a_field_that_no_move_shows_must_be_the_same_when_compiled(light_effort):
+def test_a_field_that_no_move_shows_must_be_the_same_when_compiled(light_effort, monkeypatch):
+    def compile_and_change_a_global(rules):
+        compile_rules(rules)
+        monkeypatch.setattr(mistakes, "FACTOR", 7)
+
+    monkeypatch.setattr("gridkit.testing._laws.compiled.compile_rules", compile_and_change_a_global)
     with pytest.raises(AssertionError, match="compiled, there is a difference in the field hash"):
-        check_game(mistakes.HashDiffers, laws=["same-when-compiled"])
+        check_game(mistakes.Hashes, laws=["same-when-compiled"])
 
 
 @pytest.mark.parametrize(

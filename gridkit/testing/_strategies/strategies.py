@@ -112,7 +112,7 @@ def rare_games(
         for failure in run.failures.values():
             raise AssertionError(message(failure)) from failure.error
         found = run.rare_games() or [subject.create(seed)]
-        return st.integers(0, len(found) - 1).map(lambda index: noted(found[index]))
+        return st.sampled_from(found).map(noted)
 
     return st.deferred(explore)
 
