@@ -1,8 +1,9 @@
 """Breadth-first search of any game of array rules, and retrograde analysis of its graph.
 
 Positions are numbered in the order of their discovery. Each is stored as a hash, its parent's
-number and an action, whatever the size of its state. A layer's positions are in the order of their
-parents, so neighbours share most ancestors, and few moves rebuild one state from the last.
+number and an action, whatever the size of its state. Only the newest states are kept, in a ring.
+Older ones are rebuilt: a layer's positions are in the order of their parents, so neighbours share
+most ancestors, and few moves lead from one state to the next.
 """
 
 from typing import Any, NamedTuple
@@ -38,6 +39,7 @@ SEARCH = np.dtype(
         ("depth", "i8"),  # Of the layer that is being expanded.
         ("next", "i8"),  # The position to expand.
         ("end", "i8"),  # Of the layer.
+        ("first_recent", "i8"),  # The first position that was ever in the present ring.
         ("seeks_win", "i8"),
         ("winning_parent", "i8"),  # Or -1.
         ("winning_action", "i8"),
@@ -75,18 +77,20 @@ class Store(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """`states[depth]` is the state of position `path[depth]`. The last row is spare."""
+    """`states[depth]` is the state of position `path[depth]`."""
 
     states: Any
     path: Any
+    recent: Any
+    """The ring. Position n has row n modulo its length, which is a power of two."""
     out: Any
     batch: Any
     random: Any
 
     @staticmethod
-    def blank(depth: int, words: int, most_actions: int) -> "Scratch":
+    def blank(words: int, most_actions: int) -> "Scratch":
         return Scratch(
-            np.zeros((depth + 1, words), np.int64), np.zeros(depth, np.int64),
+            np.zeros((1, words), np.int64), np.zeros(1, np.int64), np.zeros((1, words), np.int64),
             np.zeros(most_actions, np.int64), np.zeros(BATCH + most_actions, CHILD),
             np.zeros(1, u64),
         )  # fmt: skip
@@ -95,7 +99,7 @@ class Scratch(NamedTuple):
 def warm_up() -> None:
     """Compile the kernels, by calls that have no work to do."""
     searches, store, edges = np.zeros(1, SEARCH), Store.blank(1, 1, True), np.zeros(0, np.int32)
-    keys, scratch = Keys.of([], range(0)), Scratch.blank(1, 8, 1)
+    keys, scratch = Keys.of([], range(0)), Scratch.blank(8, 1)
     expand(blank_program(), keys, searches, store, edges, scratch, 0)
     rehash(store, store)
     number_of(keys, store, scratch.states[0], False)
@@ -135,15 +139,24 @@ def _rebuild(program: Any, store: Any, scratch: Any, number: int, depth: int) ->
 
 
 @part
-def _add_batch(search: Any, store: Any, edges: Any, batch: Any, size: int) -> None:
+def _row(ring: Any, number: int) -> Any:
+    return u64(number & (len(ring) - 1))
+
+
+@part
+def _add_batch(search: Any, store: Any, edges: Any, scratch: Any, size: int) -> None:
+    """Each child's state waits in the ring, in the row that it would have if all were new."""
+    first, ring = search.count, scratch.recent
     for i in range(size):
-        child = batch[i]
+        child = scratch.batch[i]
         slot = _slot(store.checks, child.check)
         if not store.checks[slot]:
             store.checks[slot] = child.check
             store.parents[search.count], store.actions[search.count] = child.parent, child.action
             if len(edges):
                 store.numbers[slot], store.scores[search.count] = search.count, child.score
+            if search.count != first + i:
+                copy(ring[_row(ring, first + i)], ring[_row(ring, search.count)])
             search.count += 1
         if len(edges):
             edges[search.edges + i] = store.numbers[slot]
@@ -158,24 +171,27 @@ def expand(
 
     It is `FULL` if the next batch might not fit. `edges` is empty unless the graph is kept.
     """
-    search, batch, spare = searches[0], scratch.batch, scratch.states[-1]
+    search, batch, ring = searches[0], scratch.batch, scratch.recent
     while search.next < search.end:
         if fuel <= 0:
             return RUNNING
         has_room = not len(edges) or search.edges + len(batch) <= len(edges)
         if search.count + len(batch) > len(store.parents) or not has_room:
             return FULL
-        size = 0
+        size, oldest = 0, max(search.first_recent, search.count + len(batch) - len(ring))
         while size < BATCH and search.next < search.end:
-            number, state = search.next, scratch.states[search.depth]
+            number = search.next
+            state = ring[_row(ring, number)] if number >= oldest else scratch.states[search.depth]
             search.next += 1
             count = 0
             if store.parents[number] != FINISHED:
-                fuel -= _rebuild(program, store, scratch, number, search.depth)
+                if number < oldest:
+                    fuel -= _rebuild(program, store, scratch, number, search.depth)
                 count = list_actions(program, state, scratch.out)
                 if not count:
                     return IS_STUCK
             for action in scratch.out[:count]:
+                spare = ring[_row(ring, search.count + size)]
                 copy(state, spare)
                 play(program, spare, action, scratch.random)
                 if scratch.random[0]:
@@ -194,7 +210,7 @@ def expand(
             if len(edges):
                 store.signs[number] = 1 - 2 * mover(state) if count else 0
                 store.edge_ends[number] = search.edges + size
-        _add_batch(search, store, edges, batch, size)
+        _add_batch(search, store, edges, scratch, size)
         fuel -= size
     return DONE
 

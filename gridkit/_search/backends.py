@@ -66,17 +66,10 @@ def run(
     """Do a job. Under "auto" it begins in Python, and starts again compiled if it proves long."""
 
     def compiled(worthwhile: bool) -> Searches | None:
-        began, seconds, native = time.monotonic(), budget.seconds_left(), None
+        began, native = time.monotonic(), None
+        size: dict[str, Any] = {"worthwhile": worthwhile, "seconds": budget.seconds_left()}
         for kernel in kernels if is_plain_array_game(game) else ():
-            native = native_of(
-                game.rules,
-                game.turn,
-                backend,
-                kernel=kernel,
-                worthwhile=worthwhile,
-                seconds=seconds,
-            )
-            if native is None:
+            if (native := native_of(game.rules, game.turn, backend, kernel=kernel, **size)) is None:
                 break
         budget.allow_for_loading(began)
         return None if native is None else _CompiledSearches(game, budget, native)
@@ -90,14 +83,17 @@ def run(
         raise OptionsError(f'{game.name} has no compiled search with these options; use "auto"')
     may_load = searches is None and (budget.seconds or WORTH_SECONDS) >= WORTH_SECONDS
     steps, trial = started(searches or Searches(game, budget)), _TRIAL * may_load
-    while True:
-        try:
-            work = next(steps)
-        except MemoryError:
-            raise budget.out_of_memory("the machine has less than that free") from None
-        except StopIteration as stop:
-            budget.report()
-            return stop.value  # type: ignore[no-any-return]
-        budget.spend(work)
-        if trial > 0 and (trial := trial - work) <= 0 and (searches := compiled(worthwhile=True)):
-            steps = started(searches)
+    try:
+        while True:
+            try:
+                work = next(steps)
+            except StopIteration as stop:
+                budget.report()
+                return stop.value  # type: ignore[no-any-return]
+            budget.spend(work)
+            if trial > 0 and (trial := trial - work) <= 0 and (searches := compiled(True)):
+                steps = started(searches)
+    except MemoryError:
+        raise budget.out_of_memory("the machine has less than that free") from None
+    finally:
+        steps.close()  # Or an error's traceback would keep the tables alive.

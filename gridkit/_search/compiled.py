@@ -124,7 +124,8 @@ class CompiledGraph:
         self._searches = np.zeros(1, graph_kernel.SEARCH)
         self._search = search = self._searches[0]
         search["count"], search["seeks_win"], search["winning_parent"] = 1, purpose == "win", -1
-        self._scratch = graph_kernel.Scratch.blank(1, native.words, native.most_actions)
+        search["first_recent"] = 1
+        self._scratch = graph_kernel.Scratch.blank(native.words, native.most_actions)
         self._scratch.states[0] = game.state(root)
         room = 2 * len(self._scratch.batch)
         self._store = graph_kernel.Store.blank(int(room / _FULLEST), room, self._keeps_graph)
@@ -134,8 +135,7 @@ class CompiledGraph:
     def grow(self) -> Steps[bool]:
         game, search, status = self._game, self._search, None
         search["depth"], search["end"] = len(self.counts) - 1, search["count"]
-        if len(self.counts) > len(self._scratch.path):
-            self._deepen()
+        self._make_room_for_layer()
         while status != DONE:
             before = int(search["edges"])
             status = graph_kernel.expand(
@@ -175,13 +175,18 @@ class CompiledGraph:
             f"there are more than {self._search['count']:,} positions"
         )
 
-    def _deepen(self) -> None:
-        old, native = self._scratch, self._game.native
-        if 2 * _bytes_in(old) > self._free():
-            raise self._budget.out_of_memory(f"a line is longer than {len(old.path):,} plies")
-        new = graph_kernel.Scratch.blank(2 * len(old.path), native.words, native.most_actions)
-        new.states[: len(old.path)], new.path[: len(old.path)] = old.states[:-1], old.path
-        self._scratch = new
+    def _make_room_for_layer(self) -> None:
+        scratch, words = self._scratch, self._game.native.words
+        if (depth := len(scratch.path)) < len(self.counts):
+            if 2 * _bytes_in([scratch.states, scratch.path]) > self._free():
+                raise self._budget.out_of_memory(f"a line is longer than {depth:,} plies")
+            scratch.states.resize((2 * depth, words), refcheck=False)
+            scratch.path.resize(2 * depth, refcheck=False)
+        wanted = 2 * (self.counts[-1] + len(scratch.batch))
+        rows = min(wanted, min(self._memory // 16, self._free()) // (8 * words))
+        if rows >= 2 * len(scratch.recent):
+            scratch.recent.resize((1 << rows.bit_length() - 1, words), refcheck=False)
+            self._search["first_recent"] = self._search["count"]
 
     def _enlarge(self) -> None:
         """Double whatever is full, or take as much as the memory allows."""

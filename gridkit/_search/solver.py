@@ -43,10 +43,10 @@ class Solver:
     def __init__(self, searches: Searches, aliases: Aliases) -> None:
         self._searches = searches
         self._aliases = {skipped.key(): kept for skipped, kept in aliases}
-        self._memory = memory = searches.budget.memory
+        memory = searches.budget.memory
         self._deep, self._deepening = searches.provers(aliases, memory // 2, memory // 16)
         self._graph: Graph | None = None  # Once it has scored every position.
-        self._scoring = self._score_graph()
+        self._scoring = _scored_graph(searches, memory * 3 // 8)
         self._patience, self._failure = math.inf, ""
 
     def value(self, position: Steppable) -> Steps[int]:
@@ -110,13 +110,6 @@ class Solver:
         found, move = yield from (prover or self._deep).test(position, goal)
         return Verdict(found, move, is_quickest)
 
-    def _score_graph(self) -> Steps[None]:
-        graph = self._searches.graph("score", self._memory * 3 // 8)
-        while (yield from graph.grow()):
-            pass
-        yield from graph.score_all()
-        self._graph = graph
-
     def _from_graph(self, graph: Graph, position: Steppable) -> Verdict:
         sign = 1 if position.turn.player == self._searches.first_player else -1
         scores = {move: sign * graph.score(child) for move, child in children(position)}
@@ -143,7 +136,9 @@ class Solver:
             try:
                 work = next(search)
             except StopIteration as stop:
-                if stop.value is not None:
+                if search is self._scoring:
+                    self._graph = stop.value
+                elif stop.value is not None:
                     return stop.value  # type: ignore[no-any-return]
                 del spent[search]
             except BudgetError as error:
@@ -159,3 +154,11 @@ class Solver:
                     spent[search] += work * cost
                 yield work
         return self._from_graph(self._graph, position)
+
+
+def _scored_graph(searches: Searches, memory: int) -> Steps[Graph]:
+    graph = searches.graph("score", memory)
+    while (yield from graph.grow()):
+        pass
+    yield from graph.score_all()
+    return graph

@@ -38,8 +38,7 @@ class StatePosition:
 
     def __init__(self, machine: Machine, state: State, random: Random) -> None:
         self.machine, self.random = machine, random
-        self._state = twin = machine.packing.copy(state)
-        twin.cells = bytearray(twin.cells)  # No diff is made, so writes need not be noted.
+        self._state = _copied(machine, state)
         self._settle()
 
     @staticmethod
@@ -100,7 +99,11 @@ class StatePosition:
         return self.imagine(Random(random_state(self.random)))
 
     def imagine(self, random: Random, player: str | None = None) -> "StatePosition":
-        return StatePosition(self.machine, self._state, random)
+        twin = object.__new__(StatePosition)
+        twin.machine, twin.random = self.machine, random
+        twin.player, twin.outcome = self.player, self.outcome
+        twin._state = _copied(self.machine, self._state)
+        return twin
 
     def key(self) -> Hashable:
         return self.machine.packing.key(self._state)
@@ -114,6 +117,12 @@ class StatePosition:
     def returns(self) -> dict[str, float]:
         assert self.outcome is not None
         return payoffs(self.outcome, self.machine.players, self.score)
+
+
+def _copied(machine: Machine, state: State) -> State:
+    twin = machine.packing.copy(state)
+    twin.cells = bytearray(twin.cells)  # No diff is made, so writes need not be noted.
+    return twin
 
 
 def _has_test(state: State) -> bool:

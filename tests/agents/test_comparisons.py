@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
+import gridkit
 from gridkit import GridkitError, OptionsError
 from gridkit.agents import (
     AlphaBetaAgent,
@@ -224,3 +225,16 @@ def test_rating_intervals_cover_the_truth_19_times_in_20():
 def test_a_round_robin_that_cannot_be_played_is_refused(name, agents, message):
     with pytest.raises(OptionsError, match=message):
         round_robin(name, agents)
+
+
+def test_matches_take_a_name_a_rules_class_or_a_rules_object_alike():
+    rules = gridkit.create("connect-four", cols=4).rules
+    agents = {"a": RandomAgent(), "b": RandomAgent()}
+
+    def results(game, **options):
+        common = {"games": 4, "seed": 1, "options": options}
+        records = list(play_games(game, list(agents.values()), **common))
+        return records, round_robin(game, agents, **common).ratings
+
+    assert results("connect-four", cols=4) == results(type(rules), cols=4) == results(rules)
+    assert results(rules, cols=7) == results("connect-four") != results(rules)

@@ -336,3 +336,29 @@ def test_rules_that_leave_no_move_and_no_outcome_are_told_so(make, heap):
 def test_wrong_arguments_are_refused(make):
     with pytest.raises(OptionsError):
         make()
+
+
+@pytest.mark.parametrize(
+    "agent_with",
+    [
+        lambda evaluate: AlphaBetaAgent(depth=2, evaluate=evaluate),
+        lambda evaluate: MonteCarloAgent(simulations=20, rollout_moves=2, evaluate=evaluate),
+        lambda evaluate: PUCTAgent(
+            lambda games: [(None, evaluate(g)) for g in games], simulations=20
+        ),
+    ],
+)
+def test_an_evaluation_sees_a_whole_game_with_its_status_and_raises_its_own_errors(agent_with):
+    discs = set()
+
+    def evaluate(game):
+        cells = [cell for _, cell in game.board.items()]
+        assert dict(game.status) == {player: cells.count(player) for player in game.players}
+        game.copy().play(game.legal_moves()[0])
+        discs.add(sum(game.status.values()))
+        return 0
+
+    agent_with(evaluate).choose(gridkit.create("reversi"))
+    assert max(discs) >= 6
+    with pytest.raises(ZeroDivisionError):
+        agent_with(lambda game: 1 / 0).choose(gridkit.create("reversi"))

@@ -1,9 +1,11 @@
 """The exact searches: refusals, limits, symmetries, and what tells positions apart."""
 
 import _thread
+import gc
 import signal
 import threading
 import tracemalloc
+import weakref
 
 import attrs
 import pytest
@@ -19,6 +21,7 @@ from gridkit import (
     Step,
 )
 from gridkit._search import solver
+from gridkit._search.prover import Table
 from gridkit.analysis import count_positions, move_values, shortest, solve
 from gridkit.compiled import Groups, Seen
 from tests.agents.array_toys import Maze
@@ -301,8 +304,30 @@ def test_ctrl_c_stops_a_search(request, backend, search):
 def test_auto_loads_numba_only_once_a_search_proves_long():
     code = """if True:
         import sys, gridkit
-        from gridkit.analysis import count_positions
+        from gridkit._search.prover import Table
+from gridkit.analysis import count_positions
         for depth in 4, 7:
             counts = count_positions(gridkit.create("connect-four"), depth)
             print(counts[-1], "numba" in sys.modules)"""
     assert run_python(code).split() == ["1120", "False", "54859", "True"]
+
+
+@pytest.mark.parametrize("seconds", [None, 0.01])
+def test_a_search_frees_its_tables_without_the_garbage_collector(monkeypatch, request, seconds):
+    tables = []
+
+    def tracked(*arguments):
+        tables.append(weakref.ref(table := Table(*arguments)))
+        return table
+
+    monkeypatch.setattr("gridkit._search.backends.Table", tracked)
+    gc.disable()
+    request.addfinalizer(gc.enable)
+    try:
+        kept = solve(
+            gridkit.create("hex", size=11 if seconds else 2), seconds=seconds, backend="python"
+        )
+    except BudgetError as error:
+        kept = error
+    assert isinstance(kept, BudgetError) == bool(seconds)
+    assert [table() for table in tables] == [None]
