@@ -8,13 +8,14 @@ import threading
 from collections.abc import Callable
 from typing import Any, NoReturn, TypeVar
 
-from gridkit._arrays.nodes import Node
+from gridkit._arrays.nodes import LazyStatus, Node
 from gridkit._arrays.packing import Cells, is_flat
 from gridkit._arrays.parts import Part
-from gridkit._arrays.runner import Played, Runner
+from gridkit._arrays.runner import Runner
 from gridkit._arrays.state import State, forget_reason
 from gridkit._arrays.tables import Memo
-from gridkit._engine.internal import random_state
+from gridkit._engine.internal import Effect, by_rules, random_state, stored_status
+from gridkit._rules.turn import Turn
 from gridkit._values.random import Random
 
 T = TypeVar("T")
@@ -72,18 +73,20 @@ class InPlaceMachine(Runner):
                 self._at = None
                 raise
 
-    def advance(self, node: Node, action: int, random: Random, check: bool) -> Played | None:
+    def move(self, rules: Any, turn: Turn[Any], last: Any, move: Any) -> Effect:
+        node, random, action = turn.state, turn.random, self.action_by_id.get(id(move))
+        is_foreign = last and (node.machine is not self or node.player != turn.player)
+        if action is None or is_foreign or (last and not self.allows(node, action)):
+            return by_rules(rules, turn, last, move)
         with self._lock:
-            if check and not self.allows(node, action):
-                return None
-            state, child = (
-                self._seek(node),
-                node.child(action, random_state(random), None, None, None),
-            )
+            state = self._seek(node)
+            child = node.child(action, random_state(random), None, None, None)
             self._play(child, random)
             node.moves, child.player = None, self.player(state)
             score = state.score if state._has_score else None
-            return child, self.changes_in(state.cells), score, self.outcome(state)
+            changes, outcome = self.changes_in(state.cells), self.outcome(state)
+        status = LazyStatus(child) if self.has_status else last and stored_status(last.diff)
+        return move, move, changes, child.player, outcome, score, status, child, False, (), None
 
     def _seek(self, node: Node) -> State:
         if self._at is None:

@@ -7,13 +7,13 @@ from typing import Any, TypeVar
 
 from gridkit._arrays.compiled_moves import CompiledMoves
 from gridkit._arrays.in_place import InPlaceMachine
-from gridkit._arrays.nodes import Node
+from gridkit._arrays.nodes import LazyStatus, Node
 from gridkit._arrays.packing import UnpackableError
 from gridkit._arrays.programs import general_kernel, program_of, rules_kernel
-from gridkit._arrays.runner import Played, Runner
+from gridkit._arrays.runner import Runner
 from gridkit._arrays.state import State, forget_reason
 from gridkit._backend import policy
-from gridkit._engine.internal import random_state, set_random_state
+from gridkit._engine.internal import Effect, by_rules, random_state, set_random_state, stored_status
 from gridkit._rules.turn import Start, Turn
 from gridkit._values.board import Board
 from gridkit._values.cell_limit import check_cells
@@ -187,44 +187,48 @@ class Machine(Runner):
 
     # Moving
 
-    def advance(self, node: Node, action: int, random: Random, check: bool) -> Played | None:
+    def move(self, rules: Any, turn: Turn[Any], last: Any, move: Any) -> Effect:
         # This is the hot path, where each call costs a fiftieth of the move.
-        data, seed, played = node.data, random_state(random), None
+        node, random, action = turn.state, turn.random, self.action_by_id.get(id(move))
+        if action is None or (last and (node.machine is not self or node.player != turn.player)):
+            return by_rules(rules, turn, last, move)
+        data, seed, played = node.data, last.drawn if last else random_state(random), None
         if (chosen := policy.chosen) == "python":
             data = None
         elif type(data) is not bytes:
             is_wanted = chosen == "compiled" or MOVE_KERNEL in policy.loaded
             data = self._packed(node) if is_wanted else None
         if data is not None:
-            moves = node.moves or self.legal_moves(node)
+            moves: Any = node.moves or self.legal_moves(node)
             try:
                 played = self._compiled.play(data, moves, action, seed)  # type: ignore[union-attr]
             except Exception:
-                self._explain(node, action, seed, check)
-        child = Node()
+                self._explain(node, action, seed, check=bool(last))
         if played is not None:
-            child.data, changes, child.moves, child.player, score, drawn = played
+            after, changes, moves, player, score, drawn = played
             if drawn != seed:
                 set_random_state(random, drawn)
-            outcome = None if child.player else self._ending(data, action, seed, child.data)
-        elif not check or self.allows(node, action):
+            outcome = None if player else self._ending(data, action, seed, after)
+        elif not last or self.allows(node, action):
             state = self._to_play_on(node)
             state.random = random
             state.play(action)
             del state.random
-            changes, child.player = self.changes_in(state.cells), self.player(state)
+            changes, player = self.changes_in(state.cells), self.player(state)
             score = state.score if state._has_score else None
-            outcome = None if child.player else self.outcome(state)
-            child.data, child.moves = [state], None
+            after, moves, outcome = [state], None, None if player else self.outcome(state)
         else:
-            return None
-        depth = node.depth
+            return by_rules(rules, turn, last, move)
+
+        child, depth = Node(), node.depth
         child.machine, child.parent, child.depth = self, node, depth + 1
-        child.action, child.seed = action, seed
+        child.action, child.seed, child.player = action, seed, player
+        child.data, child.moves = after, moves
         # The node itself keeps its caches, for an undo or for the next move that a search tries.
         if depth and (depth - 1) % _KEEP_EVERY:
             node.parent.data = node.parent.moves = None
-        return child, changes, score, outcome
+        status = LazyStatus(child) if self.has_status else last and stored_status(last.diff)
+        return move, move, changes, player, outcome, score, status, child, False, (), moves
 
     def _to_play_on(self, node: Node) -> Any:
         """The node's own state, which it gives up, or a copy if games have lately turned back."""

@@ -147,12 +147,13 @@ class ArrayRules(Rules[CellT, MoveT], Generic[CellT, MoveT, StateT]):
         machine: Runner = node.machine
         if (action := machine.action_by_id.get(id(move))) is None:
             action = _action(node, move)
-        return machine.step(node, action, turn.random)
+        return machine.step(turn, action)
 
     def _apply_to_board(self, turn: Turn[CellT], move: MoveT) -> Step[CellT]:
         """`apply`, where a subclass or `Game(player=...)` may have left the state behind."""
         node = machine_for(self).node_for(turn)
-        step: Any = node.machine.step(node, _action(node, move), turn.random)
+        true = Turn(turn.board, turn.player, node, turn.score, turn.random)
+        step: Any = node.machine.step(true, _action(node, move))
         if turn.state is not None and type(turn.state) is not Node:
             step.state = turn.state  # It is the subclass's own.
         played: Step[CellT] = step

@@ -4,19 +4,14 @@ from collections.abc import Callable, Hashable
 from operator import methodcaller
 from typing import Any, TypeVar
 
-from gridkit._arrays.nodes import LazyStatus, Node
+from gridkit._arrays.nodes import Node
 from gridkit._arrays.state import State
 from gridkit._arrays.tables import Tables
-from gridkit._engine.internal import Effect, Frame, Mover, by_rules, stored_status
+from gridkit._engine.internal import Effect, Mover
 from gridkit._rules.rules import Rules
 from gridkit._rules.turn import Step, Turn
-from gridkit._values.board import Change
-from gridkit._values.outcome import Outcome
-from gridkit._values.random import Random
 
 T = TypeVar("T")
-Played = tuple[Node, tuple[Change[Any], ...], int | None, Outcome | None]
-"""The next node, the changes, the score and the outcome."""
 
 
 class Runner(Tables):
@@ -33,8 +28,11 @@ class Runner(Tables):
         """Call `function` with the node's `State`. It must not keep it, or leave it changed."""
         raise NotImplementedError
 
-    def advance(self, node: Node, action: int, random: Random, check: bool) -> Played | None:
-        """Play an action. If it is to `check` it first, an illegal one gives `None`."""
+    def move(self, rules: Any, turn: Turn[Any], last: Any, move: Any) -> Effect:
+        """The engine's mover. It leaves text, and moves to refuse, to the usual one.
+
+        With no `last` frame, the caller has checked both the move and the turn's node.
+        """
         raise NotImplementedError
 
     def key(self, node: Node) -> Hashable:
@@ -67,14 +65,12 @@ class Runner(Tables):
 
     def mover_for(self, rules: Rules[Any, Any]) -> Mover | None:
         is_own = self.rules._plays_as_its_state() and type(rules) is type(self.rules)
-        return _move if is_own else None
+        return self.move if is_own else None
 
-    def step(self, node: Node, action: int, random: Random) -> Step[Any]:
-        """Play an action that the caller has checked."""
-        played = self.advance(node, action, random, False)
-        assert played is not None
-        child, changes, score, outcome = played
-        player = child.player
+    def step(self, turn: Turn[Any], action: int) -> Step[Any]:
+        """Play an action that the caller has checked, on the turn's node."""
+        effect = self.move(self.rules, turn, None, self.moves[action])
+        _, _, changes, player, outcome, score, status, child, _, _, _ = effect
         if not self.is_trusted:
             child.player = None
         return Step(
@@ -83,19 +79,5 @@ class Runner(Tables):
             player=player,
             score=score,
             outcome=outcome,
-            status=LazyStatus(child) if self.has_status else None,
+            status=status,
         )
-
-
-def _move(rules: Rules[Any, Any], turn: Turn[Any], last: Frame, move: Any) -> Effect:
-    """The engine's mover for array rules. It leaves text, and moves to refuse, to the usual one."""
-    node = turn.state
-    machine = node.machine
-    action = machine.action_by_id.get(id(move))
-    if action is None or node.player != turn.player:
-        return by_rules(rules, turn, last, move)
-    if (played := machine.advance(node, action, turn.random, True)) is None:
-        return by_rules(rules, turn, last, move)
-    child, changes, score, outcome = played
-    status = LazyStatus(child) if machine.has_status else stored_status(last.diff)
-    return move, move, changes, child.player, outcome, score, status, child, False, (), child.moves

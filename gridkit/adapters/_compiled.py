@@ -24,7 +24,7 @@ from gridkit.adapters._setup import Setup
 
 
 def obstacle(setup: Setup) -> str | None:
-    """Why the kernel cannot play a game; `None` if it can, given that Numba compiles the rules."""
+    """Why the kernel cannot play a game; `None` if it can, given that the rules compile."""
     rules: Any = setup.rules
     if not plays_as_its_state(rules):
         return "it is not played by array rules alone"

@@ -21,7 +21,7 @@ def compile_rules(rules: Rules[Any, Any]) -> None:
 
     Raises:
         ImportError: Numba is missing or does not work.
-        PluginError: Numba cannot compile the rules. The message names the line at fault.
+        PluginError: The rules cannot be compiled. The message names the line at fault.
     """
     if not isinstance(rules, ArrayRules):
         raise OptionsError(f"only array rules can be compiled, not {quote(rules)}")
