@@ -1,6 +1,6 @@
 """What is printed in a puzzle, before the player begins."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import attrs
@@ -67,17 +67,6 @@ class Clues:
         name = next(name for name, clues in fields.items() if clue in clues)
         return self.replace(**{name: {at: text for at, text in fields[name].items() if at != clue}})
 
-    def handed_over(self, cell: Pair, random: Random) -> "Clues":
-        """A copy in which a cell has joined a region beside it, unless that would split its own."""
-        [own] = [cells for cells in self.regions if cell in cells]
-        rest = [at for at in own if at != cell]
-        beside = [at for at in self.neighbors(cell) if at not in own]
-        if not beside or not self.is_joined(rest):
-            return self
-        near = random.choice(beside)
-        others = [cells + (cell,) * (near in cells) for cells in self.regions if cells != own]
-        return self.replace(regions=[rest, *others])
-
     # The grid
 
     @property
@@ -112,7 +101,7 @@ class Clues:
                 yield [(row + down, col + right) for down, right in steps]
 
     def stretches(self, is_open: Callable[[Position], object]) -> dict[str, list[Cells]]:
-        """The lines of sight between walls: the unbroken runs of open cells, "across" and "down"."""
+        """The lines of sight between walls: the runs of open cells, "across" and "down"."""
         found: dict[str, list[Cells]] = {"across": [], "down": []}
         for name, line in self.lines().items():
             runs, start = found["across" if name.startswith("row") else "down"], 0
@@ -135,6 +124,8 @@ class Clues:
         """Every way from a cell to one beside it."""
         sides: tuple[Side, Side] = "top", "left"
         return [Link(at, sides[axis]) for at in self.positions for axis in (0, 1) if at[axis]]
+
+    # Random regions
 
     def grow(
         self, seeds: Mapping[Any, Hashable], random: Random, cells: Iterable[Pair] | None = None
@@ -162,3 +153,50 @@ class Clues:
         for at, name in owners.items():
             regions.setdefault(name, []).append(at)
         return list(regions.values())
+
+    def tile(self, sizes: Sequence[int], random: Random) -> list[list[Position]]:
+        """Random regions that cover the grid. Each has one of `sizes`, unless it is hemmed in."""
+        regions, free = [], dict.fromkeys(random.sample(self.positions, self.rows * self.cols))
+        while free:
+            cells, size = [free.popitem()[0]], random.choice(sizes)
+            while len(cells) < size:
+                if not (room := [n for at in cells for n in self.neighbors(at) if n in free]):
+                    break
+                del free[near := random.choice(room)]
+                cells.append(near)
+            regions.append(sorted(cells))
+        return regions
+
+    def surround(
+        self, cells: Iterable[Pair], count: int, random: Random
+    ) -> list[list[Position]] | None:
+        """Random regions that cover the grid, with `count` of `cells` in each; `None` if this
+        try fails. Short paths join the cells into groups, and a region grows round each."""
+        left, owners = set(map(as_position, cells)), dict[Position, Position]()
+        while left:
+            left.remove(first := min(left))
+            owners[first] = first
+            for _ in range(count - 1):
+                paths = {at: [at] for at in owners if owners[at] == first}
+                queue = list(paths)
+                while queue and queue[0] not in left:
+                    at = queue.pop(0)
+                    free = [n for n in self.neighbors(at) if n not in owners and n not in paths]
+                    paths |= {near: [*paths[at], near] for near in free}
+                    queue += random.sample(free, len(free))
+                if not queue:
+                    return None
+                left.remove(queue[0])
+                owners |= dict.fromkeys(paths[queue[0]], first)
+        return self.grow(owners, random)
+
+    def handed_over(self, cell: Pair, random: Random) -> "Clues":
+        """A copy in which a cell has joined a region beside it, unless that would split its own."""
+        [own] = [cells for cells in self.regions if cell in cells]
+        rest = [at for at in own if at != cell]
+        beside = [at for at in self.neighbors(cell) if at not in own]
+        if not beside or not self.is_joined(rest):
+            return self
+        near = random.choice(beside)
+        others = [cells + (cell,) * (near in cells) for cells in self.regions if cells != own]
+        return self.replace(regions=[rest, *others])

@@ -165,7 +165,7 @@ class Connected(_OnCells):
 
 
 class Area(_OnCells):
-    """The cell `start` has `value`, and its group of such cells, joined side to side, has `size`."""
+    """The cells that have `value` and are joined to `start`, side to side, number `size`."""
 
     def __init__(
         self,

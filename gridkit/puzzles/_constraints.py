@@ -257,7 +257,7 @@ class AllDifferent(Constraint):
         return left if all(left) else None
 
     def _culprits(self, values: Values) -> Iterable[Unknown]:
-        times = Counter(value for value in values if value is not None)
+        times = Counter(values)
         return [
-            u for u, v in zip(self.unknowns, values, strict=True) if v in times and times[v] > 1
+            u for u, v in zip(self.unknowns, values, strict=True) if v is not None and times[v] > 1
         ]

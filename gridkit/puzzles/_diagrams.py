@@ -36,7 +36,7 @@ class Diagram:
                 source: nodes.setdefault(tuple(sorted(arcs)), len(nodes))
                 for source, arcs in futures.items()
             }
-            self.layers.insert(0, [(n, *arc) for arcs, n in nodes.items() for arc in arcs])
+            self.layers.insert(0, [(n, v, t) for arcs, n in nodes.items() for v, t in arcs])
         self._known: dict[tuple[int, ...], Sequence[int] | None] = {}
 
     def narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:

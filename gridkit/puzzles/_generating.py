@@ -161,7 +161,7 @@ class Generator:
         """A draft is changed where deductions stop, or anywhere if it is solved too easily. A
         change is kept unless it makes the draft worse."""
         genre, random = self.genre, self.random
-        solution = solver.first(wishes(genre, blank, problem, random))
+        solution: Solution | None = solver.first(wishes(genre, blank, problem, random))
         seed = random.below(2**64)  # The same each time, so that like solutions get like clues.
         if solution is None or (clues := genre.derive(blank, solution, Random(seed))) is None:
             return None

@@ -260,9 +260,9 @@ class Sheet:
 
     def _outcome(self, board: Board[Cell], likeliest: Iterable[int]) -> Outcome | None:
         constraints, problem = self.problem._constraints, self.problem
-        if self.digits and problem._in_cells:
-            if any(board[at[0], at[1]].value is None for at in problem._in_cells.unknowns):
-                return None
+        cells = problem._in_cells.unknowns if self.digits and problem._in_cells else ()
+        if any(board[at[0], at[1]].value is None for at in cells):
+            return None
         for each in (*(constraints[number] for number in likeliest), *reversed(constraints)):
             if not self._is_met(each, self._values(board, each)):
                 return None

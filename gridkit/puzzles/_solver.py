@@ -10,7 +10,7 @@ from typing import Self
 
 from gridkit._values.errors import BudgetError, GridkitError, PluginError, missing_extra
 from gridkit.puzzles._constraints import Constraint, at_most_if
-from gridkit.puzzles._formula import Formula, members
+from gridkit.puzzles._formula import Formula
 from gridkit.puzzles._unknowns import Solution, Unknown
 
 BUDGET = 2_000_000

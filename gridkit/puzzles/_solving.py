@@ -1,4 +1,4 @@
-"""The solutions and the grade of a problem. What is costly is kept for as long as the problem is."""
+"""The solutions and the grade of a problem. What is costly is kept with the problem."""
 
 import itertools
 import weakref

@@ -95,9 +95,13 @@ class Sum(_Listed):
         return sum(filled) <= self._total if None in values else sum(filled) == self._total
 
     def _diagram(self, domains: tuple[int, ...]) -> Diagram:
-        if self._different:
-            return diagrams.from_combinations(domains, _sets(domains, self._total))
         return _running_sums(domains, self._total)
+
+    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
+        if not self._different:
+            return super()._narrower(domains)
+        sets = tuple(sum(1 << value for value in each) for each in _sets(domains, self._total))
+        return functools.partial(_within_sets, sets)
 
     def encode(self, formula: Formula) -> None:
         """For different values: one of the sets with that total is chosen, and each is placed."""
@@ -129,6 +133,23 @@ def _sets(domains: tuple[int, ...], total: int) -> tuple[tuple[int, ...], ...]:
     values = _any_of(domains)
     diagrams.check_size(math.comb(len(values), len(domains)))
     return tuple(row for row in itertools.combinations(values, len(domains)) if sum(row) == total)
+
+
+@functools.lru_cache(maxsize=50_000)
+def _within_sets(sets: tuple[int, ...], masks: tuple[int, ...]) -> list[int] | None:
+    """Keep the digits of the sets that still fit, as a person does with a table of combinations.
+
+    Which digit of a set can go where is left to deeper deductions.
+    """
+    settled = [mask for mask in masks if not mask & (mask - 1)]
+    placed, anywhere = (functools.reduce(operator.or_, each, 0) for each in (settled, masks))
+    usable = 0
+    for digits in sets:
+        fits = not placed & ~digits and not digits & ~anywhere
+        if fits and all(mask & digits for mask in masks):
+            usable |= digits
+    left = [mask & usable & ~placed if mask & (mask - 1) else mask & usable for mask in masks]
+    return left if all(left) and placed.bit_count() == len(settled) else None
 
 
 @functools.lru_cache(maxsize=1024)

@@ -151,7 +151,7 @@ def check_published(name, record):
 @pytest.mark.parametrize("every", [100, pytest.param(9, marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", TEXTS)
 def test_published_puzzles_are_won_with_their_published_solutions(name, every):
-    assert all([check_published(name, record) for record in published(name, every)])
+    assert all(check_published(name, record) for record in published(name, every))
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """Kakuro: a sum for each run. In its text, `0` is a white cell, and a clue is `down,across`."""
 
-import itertools
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
@@ -20,10 +19,6 @@ def runs(clues: Clues) -> Iterator[tuple[Position, int, str, tuple[Position, ...
             yield Position(cells[0].row - 1 + half, cells[0].col - half), half, way, cells
 
 
-def stretches(grid: Clues, white: list[Position]) -> Iterator[tuple[Position, ...]]:
-    return itertools.chain(*grid.stretches(set(white).__contains__).values())
-
-
 @attrs.frozen
 class Kakuro(Genre):
     """Fill the white cells with 1 to 9, so that each run adds up to its clue with no digit twice.
@@ -32,11 +27,10 @@ class Kakuro(Genre):
     sum of the run beneath it.
     """
 
-    size: int = option(7, low=5, high=14)
+    size: int = option(7, low=6, high=12)
 
     presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 7, 8)}
     form = Form(cells="0|[0-9]{0,2},[0-9]{0,2}")
-    depths = (1, 3, 7)
     is_sparse = False
 
     def unknowns(self, clues: Clues) -> Digits:
@@ -46,9 +40,8 @@ class Kakuro(Genre):
         for at, half, way, cells in runs(clues):
             says = f"the run {way} from {cells[0].notation} needs different digits"
             if total := clues.cells.get(at, ",").split(",")[half]:
-                yield Sum(
-                    f"{says} that add up to {total}", cells, int(total), different=True, at=at
-                )
+                says += f" that add up to {total}"
+                yield Sum(says, cells, int(total), different=True, at=at)
             else:
                 yield AllDifferent(says, cells)
 
@@ -62,18 +55,15 @@ class Kakuro(Genre):
 
     def blank(self, random: Random) -> Clues:
         """Symmetric pairs of walls break up long runs, but leave no run of one and no island."""
-        grid = Clues(self.size, self.size)
-        white = [at for at in grid.positions if at.row and at.col]
-        for wall in random.sample(white, len(white)):
-            rest = [
-                at
-                for at in white
-                if at != wall and (self.size - at.row, self.size - at.col) != wall
-            ]
-            is_long = any(len(run) > 4 and wall in run for run in stretches(grid, white))
-            if is_long and min(map(len, stretches(grid, rest))) > 1 and grid.is_joined(rest):
-                white = rest
-        return grid.replace(cells=dict.fromkeys(white, WHITE))
+        size = self.size
+        grid = Clues(size, size, {at: WHITE for at in Clues(size, size).positions if min(at)})
+        for row, col in random.sample(list(grid.cells), len(grid.cells)):
+            white = grid.cells.keys() - {(row, col), (size - row, size - col)}
+            fewer = grid.replace(cells=dict.fromkeys(white, WHITE))
+            is_long = any(len(run) > 4 and (row, col) in run for *_, run in runs(grid))
+            if is_long and grid.is_joined(white) and all(len(run) > 1 for *_, run in runs(fewer)):
+                grid = fewer
+        return grid
 
     def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
         """Patches of low digits and of high ones, as their sums can be made in few ways."""
@@ -90,9 +80,7 @@ class Kakuro(Genre):
         if cell.clue == WHITE:
             return Look()
         down, across = (cell.clue or ",").split(",")
-        name = " ".join(
-            filter(None, ["wall", down and f"{down} down", across and f"{across} across"])
-        )
+        name = f"wall, {down or 'none'} down, {across or 'none'} across"
         return Look(split=(down, across) if cell.clue else (), color=0x2A3347, name=name)
 
 

@@ -1,7 +1,7 @@
 """KenKen: a Latin square, and a table for each cage. Its text has the clues, and then the cages."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import attrs
@@ -14,9 +14,8 @@ SIGNS = str.maketrans("*x/", "\xd7\xd7\xf7")  # As they are printed.
 
 def results(digits: tuple[int, ...]) -> dict[str, float]:
     """What each sign makes of some digits, which are sorted."""
-    *rest, top = digits
-    product = math.prod(rest)
-    return {"+": top + sum(rest), "*": top * product, "-": top - sum(rest), "/": top / product}
+    top, total, product = digits[-1], sum(digits[:-1]), math.prod(digits[:-1])
+    return {"+": top + total, "*": top * product, "-": top - total, "/": top / product}
 
 
 def clue_for(cells: Sequence[Position], solution: Mapping[Position, int], random: Random) -> str:
@@ -25,15 +24,9 @@ def clue_for(cells: Sequence[Position], solution: Mapping[Position, int], random
     return f"{made[sign]:.0f}{sign * (len(cells) > 1)}"
 
 
-def cage(cells: tuple[Position, ...], at: Position, clue: str) -> Table:
-    target = int(clue.rstrip("+-*x/"))
-    signs = clue.lstrip("0123456789").replace("x", "*") or "+-*/"
-
-    def makes(*digits: int) -> bool:
-        return target in map(results(digits).get, signs)
-
-    says = f"the cage at {at.notation} must make {clue.translate(SIGNS)}"
-    return Table(says, cells, makes, any_order=True, at=at)
+def makes(clue: str) -> Callable[..., bool]:
+    target, signs = int(clue.rstrip("+-*x/")), clue.lstrip("0123456789").replace("x", "*")
+    return lambda *digits: target in map(results(digits).get, signs or "+-*/")
 
 
 @attrs.frozen
@@ -47,8 +40,7 @@ class KenKen(Genre):
 
     size: int = option(6, low=4, high=9)
 
-    name = "kenken"
-    title = "KenKen"
+    name, title = "kenken", "KenKen"
     presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (4, 6, 7)}
     form = Form(cells="[0-9]{1,12}[-+*x/]?", regions=True)
     depths = (1, 2, 4)
@@ -61,7 +53,9 @@ class KenKen(Genre):
         for name, line in clues.lines().items():
             yield AllDifferent(f"{name} needs each digit once", line)
         for cells in clues.regions:
-            yield from (cage(cells, at, clues.cells[at]) for at in cells if at in clues.cells)
+            [at] = [at for at in cells if at in clues.cells]
+            says = f"the cage at {at.notation} must make {clues.cells[at].translate(SIGNS)}"
+            yield Table(says, cells, makes(clues.cells[at]), any_order=True, at=at)
 
     def why_invalid(self, clues: Clues) -> str | None:
         if not clues.rows == clues.cols <= 16:
@@ -72,16 +66,8 @@ class KenKen(Genre):
         return None
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
-        cages, free = [], dict.fromkeys(random.sample(blank.positions, len(blank.positions)))
-        while free:
-            cells, size = [free.popitem()[0]], random.choice([2, 2, 2, 3, 3, 4])
-            while room := [n for at in cells for n in blank.neighbors(at) if n in free]:
-                del free[near := random.choice(room)]
-                cells.append(near)
-                if len(cells) == size:
-                    break
-            cages.append(cells)
-        texts = {min(cells): clue_for(cells, solution, random) for cells in cages}
+        cages = blank.tile([2, 2, 2, 3, 3, 4], random)
+        texts = {cells[0]: clue_for(cells, solution, random) for cells in cages}
         return blank.replace(cells=texts, regions=cages)
 
     def mend(

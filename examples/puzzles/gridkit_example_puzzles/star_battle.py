@@ -36,7 +36,7 @@ class StarBattle(Genre):
         return Shading(clues.positions, "star", STAR)
 
     def constraints(self, clues: Clues) -> Iterator[Constraint]:
-        [stars] = clues.numbers
+        stars = self.stars
         regions = {f"the region at {cells[0].notation}": cells for cells in clues.regions}
         for name, cells in (regions | clues.lines()).items():
             yield Count(f"{name} needs exactly {stars} star{'s' * (stars != 1)}", cells, stars)
@@ -54,21 +54,8 @@ class StarBattle(Genre):
     def derive(
         self, blank: Clues, solution: Mapping[Position, int], random: Random
     ) -> Clues | None:
-        """Short paths join the stars into groups, and a region grows round each group."""
-        owners: dict[Position, Position] = {}
-        for star in (at for at in blank.positions if solution[at] and at not in owners):
-            owners[star] = star
-            for _ in range(blank.numbers[0] - 1):
-                paths = {at: [at] for at in owners if owners[at] == star}
-                queue = list(paths)
-                while queue and not (solution[at := queue.pop(0)] and at not in owners):
-                    free = [n for n in blank.neighbors(at) if n not in owners and n not in paths]
-                    paths |= {near: [*paths[at], near] for near in free}
-                    queue += random.sample(free, len(free))
-                if at in owners or not solution[at]:
-                    return None
-                owners |= dict.fromkeys(paths[at], star)
-        return blank.replace(regions=blank.grow(owners, random))
+        regions = blank.surround(filter(solution.get, blank.positions), self.stars, random)
+        return None if regions is None else blank.replace(regions=regions)
 
     def mend(
         self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
@@ -77,9 +64,9 @@ class StarBattle(Genre):
         sizes = {at: len(cells) for cells in clues.regions for at in cells}
         least = 2 * self.stars - (self.difficulty == "easy")
         for at in [unknown, *sorted(clues.neighbors(unknown), key=sizes.__getitem__)]:
-            if not solution[at] and sizes[at] > least:
-                if (changed := clues.handed_over(at, random)) != clues:
-                    return changed
+            is_spare = not solution[at] and sizes[at] > least
+            if is_spare and (changed := clues.handed_over(at, random)) != clues:
+                return changed
         return clues
 
     def layout(self, clues: Clues) -> Layout:
