@@ -139,6 +139,13 @@ def _by_search(teller: Teller, entries: Solution, solution: Solution) -> Advice:
     )
 
 
+def _direct(deduction: Deduction) -> Deduction:
+    """A supposition that one constraint refutes on its own is told as following from it."""
+    if len(deduction.chain) > 1:
+        return deduction
+    return deduction._replace(chain=(deduction.chain[0]._replace(removed=deduction.removed),))
+
+
 class _Argument(Teller):
     """Puts a reasoner's deductions into words."""
 
@@ -152,11 +159,19 @@ class _Argument(Teller):
         if len(deductions) > _SENTENCES:  # The candidates that are drawn speak for these.
             self.state ^= sum(each.removed for each in plain)
             deductions = [each for each in deductions if each not in plain]
+        deductions = list(map(_direct, deductions))
         groups: list[list[Deduction]] = []
         for is_supposition, run in itertools.groupby(deductions, lambda each: each.is_supposition):
-            size, each = 1 if is_supposition else _SENTENCES, list(run)
-            groups += [each[start : start + size] for start in range(0, len(each), size)]
+            groups += ([each] for each in run) if is_supposition else self._few_at_a_time(run)
         return [self._step(group, goal if group is groups[-1] else None) for group in groups]
+
+    def _few_at_a_time(self, deductions: Iterable[Deduction]) -> list[list[Deduction]]:
+        """Groups of a few sentences. Deductions from one rule in a row share a sentence."""
+        constraints = self.network.constraints
+        by_rule = itertools.groupby(deductions, lambda d: constraints[d.chain[0].constraint].says)
+        sentences = [list(same) for _, same in by_rule]
+        starts = range(0, len(sentences), _SENTENCES)
+        return [list(itertools.chain(*sentences[i : i + _SENTENCES])) for i in starts]
 
     def _is_plain(self, deduction: Deduction) -> bool:
         """Whether it only rules out digits that are already written in the same row or the like."""

@@ -8,7 +8,7 @@ import attrs
 from gridkit import Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import Cell, Clues, Constraint, Count, Form, Genre, Shading
 
-BULB = Look(disc=0xFFC400)
+BULB = Look(disc=0xFF9F1C)
 
 
 @attrs.frozen
@@ -61,7 +61,7 @@ class LightUp(Genre):
 
     def clue_look(self, position: Position, cell: Cell) -> Look:
         if cell.clue is None:
-            return Look(color=0xFFF3B8, name="lit") if cell.is_met else Look()
+            return Look(color=0xFFE680, name="lit") if cell.is_met else Look()
         number = cell.clue.strip("x")
         return Look(number, color=0x2A3347, name=f"wall {number}".strip())
 
