@@ -193,6 +193,8 @@ CLASSIC = [
     str(NUMBERS).replace("]", ",]"),
     f'{{"puzzle": {NUMBERS}, "rated": null,}}',
     f"import numpy as np\nn = 9\ngrid = np.array({NUMBERS})\nprint(grid)",
+    json.dumps({f"{r} {c}": float(n) for r, c, n in TRIPLES}),
+    "// Exported\n" + json.dumps({"puzzle": " SUDOKU ", "cells": CELLS}),
     "\ufeff" + json.dumps(NUMBERS),
 ]
 
@@ -245,3 +247,8 @@ def test_a_damaged_variant_raises_only_format_error_and_seldom_loses_its_rules(r
         found = outcome(read, text[:at] + scrap + text[at + rng.randrange(2) :])
         bare += not isinstance(found, str) and any(p.variant is None for p in found)
     assert bare < 0.01 * len(texts)
+
+
+def test_a_blank_that_is_a_letter_is_no_label(read):
+    text = ",x,3,2,x,\n,2,x,x,4,\n,x,4,x,x,\n,x,x,x,x,\n"
+    assert list(map(str, read(f"{text}\n{text}"))) == [".32.2..4.4......"] * 2

@@ -27,6 +27,8 @@ _NAMES = {"null": None, "nan": None, "NaN": None, "true": True, "false": False}
 def read_document(text: Iterable[str], decoder: Decoder, line: int = 1) -> Records:
     """The records of a text that comes in chunks, each of which ends where a line does."""
     head = next(chunks := iter(text), "")
+    if comments := re.match(r"(//.*\n)++(?=\s*[\[{])", head):  # Above JSON.
+        head, line = head[comments.end() :], line + comments[0].count("\n")
     read = next(read for start, read in _FORMS if re.match(f"(?is){start}", head[:_HEAD]))
     if isinstance(read, str):
         raise FormatError(f"this is {read}")
@@ -90,7 +92,7 @@ def _bracketed(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
 
 def _is_json(head: str) -> bool:
     """Whether it is JSON, perhaps damaged, rather than rows in brackets."""
-    if re.match(r'[\s\[]*\{\s*(["}]|$)|\s*\[.*":', head, re.DOTALL):
+    if re.match(r'[\s\[]*\{\s*(["}]|$)|\s*\[\s*[-\[{"\d].*":', head, re.DOTALL):
         return True
     try:
         value, end = json.JSONDecoder().raw_decode(text := head.strip())

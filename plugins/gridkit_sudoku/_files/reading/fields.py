@@ -30,6 +30,7 @@ _AREAS = _words(
 )
 _SUMS = _words(r"(cage_?)?(sums|totals)|cage_?values")
 _NAME = _words(r"variant|type|kind|mode|puzzle(_?type)?")
+_FEW_WORDS = _words(r"\s*[^\W\d]{3,15}([ -][^\W\d]{1,15}){0,2}\.?\s*")
 _UNPLAYED = _words(
     r"anti.?k(ing|night)|non.?consec|orth_adj|thermo|arrow|kropki|sandwich|windoku|hyper|disjoint"
     r"|magic.?square|little.?killer|palindrome|renban|whisper|samurai|kenken|calcudoku|futoshiki"
@@ -51,7 +52,7 @@ def as_text(cell: Any) -> str:
 
 
 def _as_number(value: Any) -> Any:
-    return int(value) if isinstance(value, str) and re.fullmatch("[0-9]{1,3}", value) else value
+    return int(text) if re.fullmatch("[0-9]{1,3}", text := as_text(value)) else value
 
 
 def shortened(pairs: list[tuple[str, Any]]) -> Any:
@@ -103,7 +104,7 @@ def likely_keys(fields: dict[str, Any]) -> tuple[list[str], list[str]]:
 
 def must_be_puzzle(key: str, value: Any) -> bool:
     """Whether a key promises a puzzle. A few words under it may name the kind instead."""
-    is_name = isinstance(value, str) and re.fullmatch(r"[A-Za-z][a-z][A-Za-z _-]{1,22}", value)
+    is_name = isinstance(value, str) and _FEW_WORDS.fullmatch(value)
     return bool(PUZZLE_KEY.fullmatch(key)) and not is_name
 
 
@@ -190,9 +191,7 @@ def named_rules(fields: dict[str, Any]) -> dict[str, Any]:
     """The variants that the fields name or switch on, as a record's rule."""
     flags = [key for key, value in fields.items() if value]
     texts = ((key, value) for key, value in fields.items() if isinstance(value, str))
-    names = [
-        text for key, text in texts if _NAME.fullmatch(key) and not re.search(r"[.=]|\d\d", text)
-    ]
+    names = [text for key, text in texts if _NAME.fullmatch(key) and not must_be_puzzle(key, text)]
     if unplayed := next(filter(_UNPLAYED.match, flags + names), None):
         raise FormatError(f"the puzzle has the rule {unplayed[:40]!r}, which gridkit cannot play")
     if ("diagonal+" in flags) != ("diagonal-" in flags):

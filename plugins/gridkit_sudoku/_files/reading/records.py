@@ -106,11 +106,10 @@ def are_labels(cells: Sequence[str], width: int) -> bool:
         return False
     if len(set(cells[:width])) == len(set(cells[-width:])) == width:
         return False
-    labels = [
-        index if cell in NO_LABEL or cell == "0" else cell for index, cell in enumerate(cells)
-    ]
-    if cells.count("0") <= width and NO_LABEL.isdisjoint(cells):  # The labels count from 0.
-        labels = list(cells)
+    # 0 and x are labels too, in a full grid with no more of them than an area has cells.
+    most = width if NO_LABEL.isdisjoint(cells) else 0
+    blanks = NO_LABEL | {blank for blank in "0xX" if cells.count(blank) > most}
+    labels = [index if cell in blanks else cell for index, cell in enumerate(cells)]
     across = sum(labels[i] == labels[i - 1] for i in range(len(labels)) if i % width)
     down = sum(map(operator.eq, labels, labels[width:]))
     is_varied = max(Counter(labels).values()) <= 0.4 * len(cells)  # No letter stands for a blank.

@@ -12,6 +12,7 @@ from gridkit_sudoku._files.reading.text.page import Line
 
 _MOST_HELD = 1000  # Lines of one group: more than the cells of the largest grid.
 
+_WRAPPING = re.compile(r"""[\[\](){}'"]""")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)([\])}]|$)")
 _TOKEN = re.compile(r"""'[^']?[^']?'|"[^"]?[^"]?"|,|[^\s,;|]+""")
 _CELL = re.compile(r"""(-?\d\d?)(?:\.0*)?|(['"])([^,;'"]{0,2})\2|[._*xX?,-]|\d\.\d*e\+0[01]""")
@@ -35,7 +36,7 @@ def unwrapped(lines: Iterable[Line]) -> Iterator[Line]:
                 line, held = Line(held[0].number, " ".join(_code(p.raw) for p in [*held, line])), []
         yield from held
         held = []
-        if not re.search(r"""[\[\](){}'"]""", line.raw):
+        if not _WRAPPING.search(line.raw):
             yield line
             continue
         code = _code(line.raw)

@@ -56,6 +56,11 @@ def classified(lines: Iterable[Line], symbols: str) -> Iterator[Line]:
     """The lines, with their kinds and contents filled in. `symbols` are the caller's digits."""
     plain = _PLAIN | set(symbols + symbols.lower())
     for line in lines:
+        if _BARE_GRID.fullmatch(line.raw):  # Only a short cut.
+            line.kind, line.text, line.grids = Kind.PUZZLES, line.raw, [line.raw]
+        if line.grids:
+            yield line
+            continue
         raw = line.raw.rstrip("\x1a")
         if not raw.isascii():  # NFKC undoes wide digits, and three dots as one.
             raw = _INVISIBLE.sub(
@@ -63,8 +68,7 @@ def classified(lines: Iterable[Line], symbols: str) -> Iterator[Line]:
             )
         line.raw = line.text = raw.removeprefix("> ")  # Quoted in a message.
         try:
-            if line.kind is not Kind.BATCH:
-                line.kind = _kind(line, plain) if _take_notes(line) else Kind.GAP
+            line.kind = _kind(line, plain) if _take_notes(line) else Kind.GAP
             if line.kind not in (Kind.PUZZLES, Kind.COLUMNS, Kind.ROW) and _IS_A_RULE.search(
                 line.notes
             ):
