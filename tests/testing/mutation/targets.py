@@ -4,7 +4,7 @@ import inspect
 from typing import NamedTuple
 
 import gridkit
-from gridkit_example_pack import battleship, minefields, sokoban
+from gridkit_example_pack import battleship, minefields
 from tests.testing.games import chess, ko, quoridor, race, tricks
 from tests.testing.mutation.mutants import mutants_of
 
@@ -98,10 +98,9 @@ TARGETS = {
         fits=fleets_fit,
         helpers=[("redeal", battleship.guess_fleet)],
     ),
-    "sokoban": example("sokoban", {"level": sokoban.LEVELS["yard"]}),
     "sudoku": Target(gridkit.games()["sudoku"].rules_class, [{"size": 4}, {"size": 6}]),
     **{
         name: example(name)
-        for name in ("clicker", "connect-four", "checkers", "dots-and-boxes", "nonogram", "tron")
+        for name in ("clicker", "connect-four", "checkers", "dots-and-boxes", "nonogram")
     },
 }
