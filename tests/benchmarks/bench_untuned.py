@@ -16,7 +16,7 @@ PEERS = {
     "ultimate": ("ultimate_tic_tac_toe", 20_000),
     "clobber": ("clobber", 20_000),
     "mancala": ("mancala", 20_000),
-    "gomoku": ("mnk(m=15,n=15,k=5)", 1_000),
+    "gomoku": ("gomoku", 2_000),
 }
 
 

@@ -70,8 +70,8 @@ GRAMMAR = {
     "any": ("None; maybe", "<int>; <int>; <float>; <list>; <tuple>"),
 }
 STATEMENTS = """i = <int>; a += <int>; b = <int>; late = <int>; x = <number>; xs = <list>;
-    t = <tuple>;
-    ys = list(<items>); xs[<int>] = <int>; ys[<int>] = <number>; xs.append(<int>); xs += <list>;
+    t = <tuple>; ys = list(<items>); xs[<int>] = <int>; ys[<int>] = <number>;
+    xs.append(<int>); xs += <list>;
     ys.insert(<int>, <int>); del xs[<int>]; xs[<int>:<int>] = <list>; xs.sort(); xs, ys = ys, xs;
     i, b = <items>; i, *ys = <items>; s.add(<int>); s.discard(<int>); s ^= <set>; s -= <set>;
     s.update(<list>); d[<int>] = <int>; d.pop(<int>, 0); self.n = <int>; self.x = <number>;
@@ -85,6 +85,7 @@ BLOCKS = [
     "for late in range(<int> % 4):",
     "while <bool>:",
 ]
+HANDLERS = ["except Exception:", "except (LookupError, ZeroDivisionError):", "finally:"]
 VARIABLES = {
     "i": "1", "x": "a / 4", "xs": "[a, 1, b]", "ys": "[0] * 4", "t": "a, 2", "s": "{a, 9}",
     "d": "{1: a}", "maybe": "b or None", "g": "(v + a for v in range(5))", "f": "lambda v: v - a",
@@ -114,6 +115,9 @@ def block(random, depth, in_loop):
             yield textwrap.indent("\n".join(lines), "    ")
             if random.random() < 0.3:
                 yield "else:\n" + textwrap.indent("\n".join(block(random, 0, in_loop)), "    ")
+        elif depth and random.random() < 0.1:
+            for head in ("try:", random.choice(HANDLERS)):
+                yield f"{head}\n" + textwrap.indent("\n".join(block(random, 0, in_loop)), "    ")
         elif in_loop and random.random() < 0.2:
             yield filled(random, f"if <bool>: {random.choice(['break', 'continue'])}", 1)
         else:

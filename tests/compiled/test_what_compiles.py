@@ -95,7 +95,7 @@ return list(itertools.product((a, b), repeat=3)), list(itertools.product([a], ra
 return list(itertools.combinations(range(4), a)), list(itertools.chain([a], range(2)))
 return functools.reduce(operator.xor, self.items, a), bisect.bisect_left([1, 2, 7], a)
 h = [5, a, b, 1]; heapq.heapify(h); heapq.heappush(h, 2); return heapq.heappop(h), h
-return list(self.ray(5, 1)), self.region(5, self.grid.around), self.line_through(5, 3), a in self.grid
+return list(self.ray(5, 1)), self.region(5 + a, self.grid.around[b:]), self.region(-6, (1, -1)), self.line_through(5, 3), a in self.grid
 r = self.random; x = [1, 2, 3]; r.shuffle(x); return x, r.below(a), r.choice(x), r.sample(range(9), b)
 self.groups.join(1, a); self.cells[5 + b] = 1; return list(self.groups.members(1)), self.position_hash()
 fs = [lambda: i for i in range(3)]; return [f() for f in fs], [(j := i) for i in range(2)], j
@@ -180,6 +180,25 @@ def steps(n):  #
         yield n, n
 return list(steps(a))
 
+for i in range(3):  #
+    try:
+        try:
+            x = [self.items[a + i] for _ in range(2)]
+            self.n += 1
+            x = math.sqrt(b) + self.items.index(i) // a
+        except (IndexError, KeyError) as error:
+            x = None
+            assert b
+        finally:
+            self.n += 10
+    except ValueError:
+        continue
+    except Exception:
+        x = -1
+    else:
+        self.show(x)
+return x
+
 match a, b:  #
     case 0, _:
         return 1
@@ -227,6 +246,7 @@ STOPPED = {
     "self.n = a / 2 if a else 0": NotImplementedError,
     "return [0] * (a << 40)": MemoryError,
     "return self.program14(a, b)": RecursionError,
+    "return math.sqrt(-2 * a)": ValueError,
 }
 
 
@@ -237,6 +257,11 @@ def test_what_compiled_code_cannot_do_stops_with_its_line():
         error = compiled.compiled(which, 1, 2)
         assert type(error) is kind, body
         assert compiled.lines[int(re.findall(r"line (\d+)", str(error))[0]) - 1].strip() == body
+
+
+def test_rules_cannot_catch_an_error_that_python_would_not_raise():
+    body = "def double(n): return n * 2**62\ntry: return double(b) > 0\nexcept Exception: return 0"
+    assert type(Programs(body).compile().compiled(0, 1, 2)) is OverflowError
 
 
 @pytest.mark.parametrize(

@@ -73,6 +73,11 @@ class Failure(NamedTuple):
 
     cls: type[BaseException]
     message: str
+    is_stop: bool
+    """Whether Python might have done otherwise, so that the rules must not catch it."""
+
+
+STOPS = OverflowError, NotImplementedError, MemoryError, RecursionError
 
 
 class Clue(NamedTuple):
@@ -103,7 +108,9 @@ class Builder:
         self.entry = self.block = self.new_block()
         self._count = 0
         self._allocas: list[str] = []
-        self._failures: dict[tuple[int, int], Block] = {}
+        self._failures: dict[tuple[int, int, Block | None], Block] = {}
+        self.landing: Block | None = None
+        """Where errors go, inside a `try`."""
         self._conditions: dict[Word, Word] = {}
         self.clues: dict[Word, Clue] = {}
         """What a condition, or a bool's word, says about the kind of a union."""
@@ -278,16 +285,18 @@ class Builder:
         if condition != 1:
             self.go_on_if(condition, self.failing(error, message), LIKELY)
 
-    def failing(self, error: type[BaseException], message: str) -> Block:
-        return self.failure(number_in(self.module.hooks, Failure(error, message)))
+    def failing(self, error: type[BaseException], message: str, is_stop: bool = False) -> Block:
+        failure = Failure(error, message, is_stop or issubclass(error, STOPS))
+        return self.failure(number_in(self.module.hooks, failure), may_land=not failure.is_stop)
 
     def fail(self, error: type[BaseException], message: str) -> NoReturn:
         self.require(0, error, message)
         raise DeadEnd
 
-    def failure(self, hook: int | None) -> Block:
+    def failure(self, hook: int | None, may_land: bool = True) -> Block:
         """The block that fails with a hook, or passes on a callee's failure with this line."""
-        key = -1 if hook is None else hook, number_in(self.module.places, self.place)
+        landing = self.landing if may_land else None
+        key = -1 if hook is None else hook, number_in(self.module.places, self.place), landing
         if key not in self._failures:
             current, self.block = self.block, Block(f"failure{len(self._failures)}")
             place: Word = key[1]
@@ -297,9 +306,17 @@ class Builder:
             else:
                 self.write_context(HOOK, hook)
             self.write_context(PLACE, place)
-            self.do("ret i1 1")
+            self.do(f"br label %{landing.label}" if landing else "ret i1 1")
             self._failures[key], self.block = self.block, current
         return self._failures[key]
+
+    def is_used(self, landing: Block) -> bool:
+        return any(key[2] is landing for key in self._failures)
+
+    def is_caught(self, hook: Word, classes: Any) -> Word:
+        """Whether `except classes` catches the error of a hook. `runtime` writes the table."""
+        table = f"@catches{number_in(self.module.catchers, classes)}"
+        return self.get(f"load i1, ptr {self.get(f'getelementptr i1, ptr {table}, i64 {hook}')}")
 
     # Routines
 

@@ -61,6 +61,10 @@ _FIXED: dict[str, list[Step]] = {
     "FORMAT_SIMPLE": [_TEXT],
     "CONVERT_VALUE": [_TEXT],
     "FORMAT_WITH_SPEC": [_POP, _TEXT],
+    "PUSH_EXC_INFO": [("constant", None), ("swap", 2)],
+    "POP_EXCEPT": [_POP],
+    "CHECK_EXC_MATCH": [("match_error",)],
+    "RERAISE": [("reraise",)],
     "RETURN_VALUE": [("leave",)],
     "RETURN_GENERATOR": [("constant", None)],
 }
@@ -83,14 +87,31 @@ _UNSUPPORTED = {
     "LOAD_BUILD_CLASS": "class", "MATCH": "this pattern", "DICT_MERGE": "** in a call",
 }  # fmt: skip
 _JUMPS = {"jump", "branch", "advance", "suspend", "begin"}  # Their first argument is a target.
-_ENDS = {"jump", "suspend", "begin", "leave", "throw", "refuse"}  # The next does not follow.
+_ENDS = {
+    "jump",
+    "suspend",
+    "begin",
+    "leave",
+    "throw",
+    "reraise",
+    "refuse",
+}  # The next does not follow.
 _BEFORE_BEGINNING = {"make_cell", "constant", "pop"}
+
+
+class Handler(NamedTuple):
+    """Where an error leads, how much of the stack is kept, and whether a spare slot is pushed."""
+
+    target: int
+    depth: int
+    has_spare: bool
 
 
 class Instruction(NamedTuple):
     name: str
     arguments: tuple[Any, ...]
     line: int
+    handler: Handler | None = None
 
 
 class Body:
@@ -100,6 +121,9 @@ class Body:
         self.instructions = instructions = _instructions(code)
         targets = {each.arguments[0] for each in instructions if each.name in _JUMPS}
         targets |= {i + 1 for i, each in enumerate(instructions) if each.name in _JUMPS | _ENDS}
+        for i, (before, each) in enumerate(itertools.pairwise(instructions), 1):
+            targets |= {i} if each.handler != before.handler else set()
+            targets |= {each.handler.target} if each.handler else set()
         starts = sorted({0, len(instructions)} | targets)
         self.blocks = {start: range(start, end) for start, end in itertools.pairwise(starts)}
         self.successors = {start: self._successors(start) for start in self.blocks}
@@ -118,7 +142,8 @@ class Body:
     def _successors(self, start: int) -> list[int]:
         last = self.last(start)
         following = [] if last.name in _ENDS else [self.blocks[start].stop]
-        return [last.arguments[0], *following] if last.name in _JUMPS else following
+        following = [last.arguments[0], *following] if last.name in _JUMPS else following
+        return [last.handler.target, *following] if last.handler else following
 
     def _reverse_postorder(self) -> list[int]:
         order, seen, path = [], {0}, [(0, iter(self.successors[0]))]
@@ -138,11 +163,12 @@ class Body:
             for start in reversed(self.order):
                 names = {name for each in self.successors[start] for name in live[each]}
                 for index in reversed(self.blocks[start]):
-                    name, arguments, _ = self.instructions[index]
+                    name, arguments, _, handler = self.instructions[index]
                     if name == "store":
                         names.discard(arguments[0])
                     elif name in ("load", "set_aside", "delete") or name.endswith("_cell"):
                         names.add(arguments[0])
+                    names.update(live[handler.target] if handler else ())
                 live[start] = sorted(names)
         return live
 
@@ -179,10 +205,12 @@ def _instructions(code: CodeType) -> list[Instruction]:
     steps: list[Instruction] = []
     indexes, line = {}, code.co_firstlineno
     must_begin = bool(code.co_flags & inspect.CO_GENERATOR)
-    guarded = _first_guarded(code, found)
+    handlers = _handlers(code, found)
     for i, each in enumerate(found):
         line = (each.positions and each.positions.lineno) or line
-        new = [("refuse", "try")] if each.offset == guarded else list(_steps(code, found, i))
+        new = list(_steps(code, found, i))
+        if code.co_flags & inspect.CO_GENERATOR and each.offset in handlers:
+            new = [("refuse", "try in a generator")]
         is_quiet = each.argval == ".0" or each.opname == "GET_ITER"
         is_quiet = is_quiet or all(step[0] in _BEFORE_BEGINNING for step in new)
         if must_begin and (each.offset in targets or not is_quiet):
@@ -190,8 +218,11 @@ def _instructions(code: CodeType) -> list[Instruction]:
             steps.append(Instruction("begin", (each.offset,), line))
             must_begin = False
         indexes[each.offset] = len(steps)
-        steps += [Instruction(step[0], step[1:], line) for step in new]
+        steps += [Instruction(step[0], step[1:], line, handlers.get(each.offset)) for step in new]
     for i, step in enumerate(steps):
+        if step.handler:
+            handler = step.handler._replace(target=indexes[step.handler.target])
+            step = steps[i] = step._replace(handler=handler)
         if step.name == "suspend":
             steps[i] = step._replace(arguments=(i + 1,))
         elif step.name in _JUMPS:
@@ -209,11 +240,15 @@ def _resuming_at_its_loop(steps: list[Instruction], step: Instruction) -> Instru
     return step._replace(arguments=(target,))
 
 
-def _first_guarded(code: CodeType, found: list[dis.Instruction]) -> int | None:
-    """Where a `try` starts. Other exception handlers only tidy up, and raise again."""
-    handlers = {each.offset for each in found if each.opname == "PUSH_EXC_INFO"}
-    entries = dis.Bytecode(code).exception_entries  # type: ignore[attr-defined]
-    return min((entry.start for entry in entries if entry.target in handlers), default=None)
+def _handlers(code: CodeType, found: list[dis.Instruction]) -> dict[int, Handler]:
+    """The handler for each offset. Those of a function with no `try` only tidy up, and raise."""
+    if all(each.opname != "PUSH_EXC_INFO" for each in found):
+        return {}
+    return {
+        offset: Handler(entry.target, entry.depth, entry.lasti)
+        for entry in dis.Bytecode(code).exception_entries  # type: ignore[attr-defined]
+        for offset in range(entry.start, entry.end)
+    }
 
 
 def _steps(code: CodeType, found: list[dis.Instruction], index: int) -> Iterator[Step]:

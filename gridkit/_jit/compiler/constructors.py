@@ -124,7 +124,8 @@ def _isinstance(b: Builder, value: Value, classes: Value) -> Value:
     ):
         cls = list
     is_unsure = value.kind == ANY_INT and not issubclass(int, wanted) and issubclass(bool, wanted)
-    if is_unsure or (cls is Sequence and not b.is_library):
+    is_opaque = cls in (Sequence, object) or cls.__module__.startswith(__package__)
+    if is_unsure or (is_opaque and not b.is_library):
         raise RefusedError(f"the class of this {value.kind} is not known")
     return b.boolean(issubclass(cls, wanted))
 

@@ -13,19 +13,34 @@ import contextlib
 import dataclasses
 import operator
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
-from gridkit._jit.compiler import iterators, operators, primitives
-from gridkit._jit.compiler.builder import END, NONE, TOP, Value, Word, sized, struct
-from gridkit._jit.compiler.bytecode import body_of
+from gridkit._jit.compiler import iterators, operators, primitives, sequences
+from gridkit._jit.compiler.builder import (
+    DEPTH,
+    END,
+    HOOK,
+    NONE,
+    PLACE,
+    TOP,
+    Value,
+    Word,
+    integer,
+    sized,
+    struct,
+)
+from gridkit._jit.compiler.bytecode import Handler, body_of
 from gridkit._jit.compiler.calls import UNBOUND, parameter_names
 from gridkit._jit.compiler.constants import known
 from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
-from gridkit._jit.compiler.instructions import Frame
+from gridkit._jit.compiler.instructions import Caught, Frame
 from gridkit._jit.compiler.kinds import (
     NEVER,
     Generator,
     Kind,
+    Number,
+    Shared,
     Struct,
     fits,
     is_subclass,
@@ -103,7 +118,7 @@ class Flow(Frame):
                 self._go_round(head, variables)
 
     def _compile(self, start: int, index: int) -> None:
-        name, arguments, line = self.body.instructions[index]
+        name, arguments, line, handler = self.body.instructions[index]
         self.position, self._following = (self.key, index), index + 1
         place = Place(self.source.code.co_filename, line) if self._is_authors else None
         is_new_line, self.place = place != self.place or index == start, place
@@ -111,20 +126,47 @@ class Flow(Frame):
             self.mark_line()
         later = self.body.instructions[index + 1 : self.body.blocks[start].stop]
         self.mask_follows = any(i.name == "apply" and i.arguments[0] in _MASKS for i in later)
-        below = list(self.stack)
+        with self._guarded_by(handler):
+            below = list(self.stack)
+            try:
+                with self.all_or_nothing():
+                    getattr(self, f"op_{name}")(*arguments)
+            except RefusedError as refusal:
+                if start in self.body.raising and (error := self._error_ahead(below, index)):
+                    self.jump(self.failing(error, "the rules raised it", is_stop=True))
+                elif self.refusal is None:
+                    self.refusal = RefusedError(refusal.reason, refusal.place or place)
+                raise DeadEnd from None
+
+    @contextlib.contextmanager
+    def _guarded_by(self, handler: Handler | None) -> Iterator[None]:
+        """Send the errors of one instruction to a handler, with the variables as they were."""
+        if handler is None:
+            yield
+            return
+        stack = [*self.stack[: handler.depth], *[NONE] * handler.has_spare]
+        before, depth = dict(self.variables), self.read_context(DEPTH)
+        self.landing = landing = self.new_block()
         try:
-            with self.all_or_nothing():
-                getattr(self, f"op_{name}")(*arguments)
-        except RefusedError as refusal:
-            if start in self.body.raising and (error := self._error_ahead(below, index)):
-                self.fail(error, "the rules raised it")
-            self.refusal = self.refusal or RefusedError(refusal.reason, refusal.place or place)
-            raise DeadEnd from None
+            yield
+        finally:
+            self.landing, after = None, (self.block, self.stack, self.variables)
+            if self.is_used(landing):
+                self.block, self.variables = landing, before
+                hook, place = self.read_context(HOOK), self.read_context(PLACE)
+                self.go_on_if(self.is_caught(hook, BaseException), self.failure(None))
+                self.write_context(DEPTH, depth)
+                self.stack = [*stack, struct(Caught, integer(hook), integer(place))]
+                live = (before.get(name, NONE).kind for name in self.body.live[handler.target])
+                if any(isinstance(part, Shared) for kind in live for part in within(kind)):
+                    self.refusal = RefusedError("an iterator is used after an error", self.place)
+                self._go_to(handler.target)
+            self.block, self.stack, self.variables = after
 
     def _error_ahead(self, stack: list[Value], index: int) -> Any:
         """The class of the error that is about to be raised. Its message need not compile."""
         found = [known(value) for value in stack]
-        for name, arguments, _ in self.body.instructions[index:]:
+        for name, arguments, *_ in self.body.instructions[index:]:
             if name == "constant":
                 found.append(arguments[0])
             elif name == "load_global":
@@ -197,6 +239,10 @@ class Flow(Frame):
         if isinstance(condition, int):
             self._following = target if condition == sense else self._following
             return
+        kept, dropped = (target, self._following) if sense else (self._following, target)
+        if self._filtered(condition, kept, dropped):
+            self._following = dropped
+            return
         yes, no = self.fork(condition)
         variables, stack = self.variables, self.stack
         for self.block, is_true in ((yes, True), (no, False)):
@@ -206,6 +252,21 @@ class Flow(Frame):
                     self._narrow(clue.value, clue.not_if_true if is_true else clue.not_if_false)
                 self._go_to(target if is_true == sense else self._following)
         raise DeadEnd
+
+    def _filtered(self, condition: Word, kept: int, dropped: int) -> bool:
+        """Compile `[x for ... if condition]` without its unpredictable branch, if this is one."""
+        steps, first = self.body.instructions[kept : kept + 3], self.body.instructions[dropped]
+        loop = first.arguments if first.name == "jump" else (dropped,)
+        if [step.name for step in steps] != ["load", "add_to", "jump"] or steps[
+            2
+        ].arguments != loop:
+            return False
+        (name,), (depth, method, _) = steps[0].arguments, steps[1].arguments
+        item = self.variables.get(name, UNBOUND)
+        if method != "append" or not isinstance(item.kind, Number):
+            return False
+        sequences.append_if(self, condition, self.stack[-depth], item)
+        return True
 
     def _narrow(self, value: Value, impossible: set[Kind]) -> None:
         """After `if x is None` or the like, `x` has fewer kinds."""

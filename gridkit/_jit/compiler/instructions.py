@@ -7,10 +7,10 @@ from types import CellType, CodeType
 from typing import Any, NamedTuple
 
 from gridkit._jit.compiler import arithmetic, attributes, calls, iterators, operators, sequences
-from gridkit._jit.compiler.builder import NONE, Builder, Value, integer, struct
+from gridkit._jit.compiler.builder import HOOK, NONE, PLACE, Builder, Value, integer, struct
 from gridkit._jit.compiler.bytecode import NULL
 from gridkit._jit.compiler.calls import UNBOUND
-from gridkit._jit.compiler.constants import constant, known
+from gridkit._jit.compiler.constants import UNKNOWN, constant, known
 from gridkit._jit.compiler.errors import DeadEnd, RefusedError
 from gridkit._jit.compiler.kinds import Const, Heap, Kind, Union, members, within
 from gridkit._jit.compiler.module import Captured, Module, Source
@@ -23,6 +23,10 @@ class Display(NamedTuple):
     """Marks a `Struct` as a list that is not yet made, since `(*a, b)` only uses one on the way."""
 
     position: Hashable
+
+
+class Caught:
+    """Marks a `Struct` as an error in an `except` clause: its hook, and its place."""
 
 
 class Frame(Builder):
@@ -276,6 +280,17 @@ class Frame(Builder):
         if not count:
             raise RefusedError("a bare raise does not compile")
         each(self, self._throw, self.pop_many(count)[0])
+        raise DeadEnd
+
+    def op_match_error(self) -> None:
+        if (classes := known(self.pop())) is UNKNOWN:
+            raise RefusedError("except needs classes that are constants")
+        self.push(self.boolean(self.is_caught(self.stack[-1].words[0], classes)))
+
+    def op_reraise(self) -> None:
+        for index, word in zip((HOOK, PLACE), self.pop().words, strict=True):
+            self.write_context(index, word)
+        self.jump(self.failure(None))
         raise DeadEnd
 
     def _throw(self, error: Value) -> Value:

@@ -121,6 +121,8 @@ class Module:
         self.places: dict[Place | None, int] = {None: 0}
         self.hooks: dict[Hashable, int] = {None: 0}
         """What the machine code may ask Python to do: raise an error, or call a function."""
+        self.catchers: dict[Any, int] = {}
+        """The classes of each `except`."""
         self.declarations: dict[str, int] = {}
         for site in self._sites.values():
             site.was_read = False

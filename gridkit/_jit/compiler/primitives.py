@@ -127,6 +127,16 @@ def matching_bytes(b: Builder, items: Value, start: Value, byte: Value) -> Value
     return integer(b.get(f"zext i32 {bits} to i64"))
 
 
+@primitive
+def has_run(b: Builder, bits: Value, length: Value, *steps: Value) -> Value:
+    """Whether `length` bits are set, each one step from the last, for any of four steps."""
+    vector = "poison"
+    for i, step in enumerate(steps):
+        vector = b.get(f"insertelement <4 x i64> {vector}, i64 {step.word}, i32 {i}")
+    arguments = f"i64 {bits.word}, i64 {length.word}, <4 x i64> {vector}"
+    return b.boolean(b.get(f"call i1 @has_run({arguments})"))
+
+
 # Numbers
 
 
@@ -203,6 +213,15 @@ def from_c(b: Builder, name: Value, *floats: Value) -> Value:
     return Value(FLOAT, (b.get(f"bitcast double {result} to i64"),))
 
 
+_ERRORS = {
+    ValueError: "a number is outside the domain of {}",
+    ZeroDivisionError: "{} divides by zero",
+    OverflowError: "the result of {} is out of range",
+    NotImplementedError: "the result of {} is complex",
+    TypeError: "{} does not take these numbers",
+}
+
+
 class PythonCall(NamedTuple):
     """A function of numbers that the machine code asks Python to call, in `struct`'s formats."""
 
@@ -211,25 +230,33 @@ class PythonCall(NamedTuple):
     result: str
 
     def run(self, memory: Any) -> None:
-        result = self.function(*struct.unpack_from(self.arguments, memory))
-        if result != result or (self.result == "q" and abs(result) > arithmetic.HIGHEST):
-            raise OverflowError(f"compiled rules cannot hold {result}")
-        struct.pack_into(self.result, memory, 0, result)
+        """The numbers follow a word that will say which of `_ERRORS` was raised, from 1."""
+        try:
+            result = self.function(*struct.unpack_from(self.arguments, memory, 8))
+            if result != result or (self.result == "q" and abs(result) > arithmetic.HIGHEST):
+                raise OverflowError
+        except tuple(_ERRORS) as error:
+            struct.pack_into("q", memory, 0, 1 + list(_ERRORS).index(type(error)))
+        else:
+            struct.pack_into(f"q{self.result}", memory, 0, 0, result)
 
 
 @primitive
 def from_python(b: Builder, function: Value, cls: Value, *numbers: Value) -> Value:
     """Take the GIL, and call a function whose result is of class `cls`. It is slow, but exact."""
-    memory, result = b.scratch(len(numbers) + 1), Number(_object(cls))
-    for i, number in enumerate(numbers):
+    memory, result = b.scratch(len(numbers) + 2), Number(_object(cls))
+    for i, number in enumerate(numbers, 1):
         as_float.compile(b, number)
         b.do(f"store i64 {number.word}, ptr {b.slot(memory, i)}")
     formats = "".join("q" if is_integer(number.kind) else "d" for number in numbers)
     call = PythonCall(_object(function), formats, "d" if result == FLOAT else "q")
     hook, place = number_in(b.module.hooks, call), number_in(b.module.places, b.place)
     is_done = b.get(f"call i1 @run_hook(i64 {hook}, i64 {place}, ptr {memory})")
-    b.go_on_if(is_done, b.failure(0), LIKELY)
-    return Value(result, (b.get(f"load i64, ptr {memory}"),))
+    b.go_on_if(is_done, b.failure(0, may_land=False), LIKELY)
+    status, name = b.get(f"load i64, ptr {memory}"), call.function.__name__.strip("_")
+    for i, (error, message) in enumerate(_ERRORS.items(), 1):
+        b.require(b.compare("ne", status, i), error, message.format(name))
+    return Value(result, (b.get(f"load i64, ptr {b.slot(memory, 1)}"),))
 
 
 @primitive

@@ -17,6 +17,7 @@ from gridkit._jit.compiler.builder import (
     PLACE,
     RANDOM,
     TOP,
+    Failure,
 )
 from gridkit._jit.compiler.module import Module, Routine, number_in
 from gridkit._jit.jobs import FAILED
@@ -154,6 +155,25 @@ done:
   ret i64 %new
 }}
 
+; After each round, a bit that is left starts a run that is one longer.
+define internal i1 @has_run(i64 %bits, i64 %length, <4 x i64> %steps) alwaysinline {{
+  %one = insertelement <4 x i64> poison, i64 %bits, i32 0
+  %four = shufflevector <4 x i64> %one, <4 x i64> poison, <4 x i32> zeroinitializer
+  br label %round
+round:
+  %starts = phi <4 x i64> [%four, %0], [%fewer, %round]
+  %reached = phi i64 [1, %0], [%longer, %round]
+  %next = lshr <4 x i64> %starts, %steps
+  %fewer = and <4 x i64> %starts, %next
+  %longer = add i64 %reached, 1
+  %is_short = icmp slt i64 %reached, %length
+  br i1 %is_short, label %round, label %done
+done:
+  %all = bitcast <4 x i64> %starts to i256
+  %is_found = icmp ne i256 %all, 0
+  ret i1 %is_found
+}}
+
 ; These three give the low 64 bits of Python's result, and whether it has more.
 {floordiv}
 {mod}
@@ -244,6 +264,12 @@ def module_text(module: Module, job: Routine) -> str:
     for words, number in module.tables.items():
         items = ", ".join(f"i64 {word}" for word in words)
         lines.append(f"@table{number} = private constant [{len(words)} x i64] [{items}], align 8")
+    for classes, number in module.catchers.items():
+        errors = (
+            isinstance(hook, Failure) and not hook.is_stop and hook.cls for hook in module.hooks
+        )
+        flags = ", ".join(f"i1 {int(bool(cls and issubclass(cls, classes)))}" for cls in errors)
+        lines.append(f"@catches{number} = private constant [{len(module.hooks)} x i1] [{flags}]")
     for number in module.regions.values():
         tag = FIRST_REGION + 2 * number
         lines.append(f"!{tag} = !{{!{tag + 1}, !{tag + 1}, i64 0}}")

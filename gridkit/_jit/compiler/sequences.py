@@ -261,6 +261,13 @@ def _set_length(b: Builder, items: Value, kind: Heap, count: Word) -> None:
     _set_header(b, items.word, LENGTH, count)
 
 
+def append_if(b: Builder, condition: Word, items: Value, value: Value) -> None:
+    """Append without a branch, by taking the item off again."""
+    before = length(b, items)
+    append(b, items, value)
+    _set_header(b, items.word, LENGTH, b.op("add", before, b.boolean(condition).word))
+
+
 def append(b: Builder, items: Value, value: Value) -> Value:
     if not isinstance(items.kind, Heap):
         raise unchangeable(items.kind)

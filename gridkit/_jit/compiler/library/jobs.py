@@ -117,17 +117,25 @@ def _line_through(self: Any, at: int, length: int) -> Any:
         and code != EDGE
     ):
         last = span - 32
-        across = raw.matching_bytes(cells, first, code)
-        across |= raw.wrapping_left(raw.matching_bytes(cells, first + last, code), last)
-        upright = falling = rising = across
-        for _ in range(length - 1):  # Each bit that is left starts a run that is one longer.
-            across &= raw.unsigned_right(across, 1)
-            upright &= raw.unsigned_right(upright, down)
-            falling &= raw.unsigned_right(falling, down + 1)
-            rising &= raw.unsigned_right(rising, down - 1)
-        if raw.is_likely(not across | upright | falling | rising):
+        bits = raw.matching_bytes(cells, first, code)
+        bits |= raw.wrapping_left(raw.matching_bytes(cells, first + last, code), last)
+        if raw.is_likely(not raw.has_run(bits, length, 1, down, down + 1, down - 1)):
             return range(0)
     return _walk_lines(self, at, length)
+
+
+def _region(self: Any, at: int, steps: Any) -> list[int]:
+    """It marks what it has seen in a bitmap, where negative indexes have a half to themselves."""
+    cells, found = self.cells, [at]
+    seen = [0] * (len(cells) // 32 + 2)
+    for inside in found:
+        for step in steps:
+            near = inside + step
+            bit = raw.wrapping_left(1, near & 63)
+            if cells[near] == cells[at] and near != at and not seen[near >> 6] & bit:
+                seen[near >> 6] |= bit
+                found.append(near)
+    return found
 
 
 def _row_and_col(grid: Any, at: int) -> tuple[int, int]:
@@ -142,6 +150,7 @@ REPLACEMENTS: dict[Any, Any] = {
     Grid.row: lambda self, at: _row_and_col(self, at)[0],
     Grid.col: lambda self, at: _row_and_col(self, at)[1],
     State.line_through: _line_through,
+    State.region: _region,
     Random.below: _random_below,
     keep_reason: _keep_reason,
     zobrist: _zobrist,

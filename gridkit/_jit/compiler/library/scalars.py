@@ -55,7 +55,7 @@ class Number:
 def _power(base: float, exponent: float) -> float:
     """It runs as Python, for the errors."""
     if isinstance(result := base**exponent, complex):
-        raise NotImplementedError("compiled rules cannot hold a complex number")
+        raise NotImplementedError
     return float(result)
 
 
