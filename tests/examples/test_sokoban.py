@@ -48,7 +48,7 @@ def test_a_level_is_read_as_people_save_it(level):
 @pytest.mark.parametrize(
     ("level", "cause"),
     [
-        ("levels.xsb", "not a file's name"),
+        ("levels.xsb", "has no Sokoban level"),
         ("#####\n# $.#\n#####", "one keeper"),
         ("#####\n#@$$#\n#####", "2 boxes but 0 goals"),
         ("#####\n#@  #\n#####", "no box to push"),
