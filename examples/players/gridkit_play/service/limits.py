@@ -10,7 +10,7 @@ import attrs
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-_FILE_COST = 0.1  # The page has two dozen files, which are served from memory.
+_FILE_COST = 0.1  # The page has some thirty files, which are served from memory.
 _COSTLY = ("/api/games", "/api/puzzles", "/api/matches", "/rematch", "/hint")
 _SPARE_FILES = 80  # For the databases, imports, and connections that are about to be closed.
 

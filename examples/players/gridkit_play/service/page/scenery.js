@@ -29,7 +29,7 @@ export function scenery(geometry, { colorOf, hasNames }) {
     under.push(
       svg(
         "text",
-        { x: x - 47, y: y - 35, class: "corner", "font-size": layout.cages ? 28 : 19, ...colors },
+        { x: x - 44, y: y - 33, class: "corner", "font-size": layout.keypad ? 26 : 19, ...colors },
         clue,
       ),
     );

@@ -69,8 +69,10 @@ export function news(state, picture, { forced, isLive }) {
     .filter(isMessage)
     .map(([label, value]) => `${label}: ${value}`);
   const told =
-    view.players.length === 1 ? [brokenRules(view)] : [...lastNews(state, picture), places(view.outcome)];
-  const parts = [isLive && seating(state), ...told, ...messages, forced];
+    view.players.length === 1
+      ? [...messages, brokenRules(view)]
+      : [...lastNews(state, picture), places(view.outcome), ...messages];
+  const parts = [isLive && seating(state), ...told, forced];
   return parts.filter(Boolean).map(sentence).join(" ");
 }
 
