@@ -22,6 +22,7 @@ from gridkit._jit.keys_kernel import (
     copy,
     final_hash,
     hash_of,
+    i64,
     part,
     prefetch,
     u64,
@@ -131,7 +132,7 @@ def _rebuild(program: Any, store: Any, scratch: Any, number: int, depth: int) ->
     shared = depth
     while scratch.path[shared] != number:
         scratch.path[shared] = number
-        number, shared = np.int64(store.parents[number]), shared - 1
+        number, shared = i64(store.parents[number]), shared - 1
     for level in range(shared + 1, depth + 1):
         copy(scratch.states[level - 1], scratch.states[level])
         play(program, scratch.states[level], store.actions[scratch.path[level]], scratch.random)
@@ -206,7 +207,7 @@ def expand(
                         search.winning_parent, search.winning_action = number, action
                         return DONE
                     child.parent = FINISHED
-                    child.score = GRAPH_WIN * np.int64(result(spare, 0)) if len(edges) else 0
+                    child.score = GRAPH_WIN * i64(result(spare, 0)) if len(edges) else 0
             if len(edges):
                 store.signs[number] = 1 - 2 * mover(state) if count else 0
                 store.edge_ends[number] = search.edges + size
@@ -250,7 +251,7 @@ def sweep(searches: Any, store: Any, edges: Any, fuel: int) -> Any:
             search.next, search.has_changed = search.count, 0
         search.next -= 1
         number, fuel = search.next, fuel - 1
-        sign, end = np.int64(store.signs[number]), store.edge_ends[number]
+        sign, end = i64(store.signs[number]), store.edge_ends[number]
         first = store.edge_ends[number - 1] if number else 0
         if sign:
             best, fuel = -GRAPH_WIN, fuel - (end - first)

@@ -24,7 +24,8 @@ part = functools.partial(jit, _nrt=False, cache=False, forceinline=True)
 RUNNING, DONE, FULL, HAS_CHANCE, IS_STUCK = range(5)
 """Why a kernel returned."""
 
-u64 = np.uint64
+u64: Any = np.uint64
+i64: Any = np.int64
 _GOLDEN = u64(0x9E3779B97F4A7C15)
 
 
@@ -127,5 +128,5 @@ def final_hash(keys: Any, state: Any) -> Any:
     for at in keys.final_words:
         check += scrambled(at, state[at])
     for player in range(state[PLAYERS]):
-        check += scrambled(len(state) + player, np.int64(result(state, player) * 2**20))
+        check += scrambled(len(state) + player, i64(result(state, player) * 2**20))
     return check

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from gridkit._jit.decorators import bit_count
-from gridkit._jit.keys_kernel import part, u64
+from gridkit._jit.keys_kernel import i64, part, u64
 
 FEATURES = 10
 _WEIGHT_BITS = 18
@@ -31,7 +31,7 @@ def _changed_cell(search: Any, before: Any, after: Any) -> Any:
         old = u64(before[search.cells_start + word])
         changes = old ^ u64(after[search.cells_start + word])
         while changes:
-            byte = bit_count(np.int64(~changes & (changes - u64(1)))) // 8
+            byte = bit_count(i64(~changes & (changes - u64(1)))) // 8
             mask = u64(255) << u64(8 * byte)
             if not old & mask:
                 return 8 * word + byte
@@ -56,7 +56,7 @@ def describe(
         step, line = search.down + axis - 2 if axis else 1, 0
         for distance in (-1, 1, -2, 2, -3, 3):
             at = min(max(cell + distance * step, 0), 8 * search.cell_words - 1)
-            line = line * 5 + np.int64(states[2][u64(first + at)])
+            line = line * 5 + i64(states[2][u64(first + at)])
             around = around * 31 + line if distance == 1 else around
         features[axis] = _weight_of(axis, player, line)
     features[4] = _weight_of(4, player, (child.action & 0xFFFFFFFFFF) * 4099 + cell)

@@ -22,6 +22,7 @@ from gridkit._jit.keys_kernel import (
     blank_program,
     copy,
     hash_of,
+    i64,
     part,
     u64,
     whole,
@@ -168,7 +169,7 @@ def _expand(program: Any, keys: Any, aliases: Any, table: Any, search: Any, stac
         if stack.random[0]:
             return HAS_CHANCE
         if is_over(after):
-            _note(frame, _later(WIN * np.int64(result(after, player))), out[i])
+            _note(frame, _later(WIN * i64(result(after, player))), out[i])
             if frame.best == WIN - 1:
                 frame.killer = out[i]
             if frame.best >= frame.goal:

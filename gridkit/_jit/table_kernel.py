@@ -11,9 +11,7 @@ with each bound raised by `WIN`. The slot is kept so that the table can double i
 
 from typing import Any
 
-import numpy as np
-
-from gridkit._jit.keys_kernel import part, prefetch, u64, whole
+from gridkit._jit.keys_kernel import i64, part, prefetch, u64, whole
 from gridkit._values.minimax import WIN
 
 BUCKET = 8  # Words.
@@ -37,7 +35,7 @@ def bounds(table: Any, check: Any, slot: Any) -> Any:
     at, found = _bucket(table, slot), (u64(2 * WIN - 1) << u64(16)) | u64(1)
     for i in range(0, BUCKET, 2):
         found = table[at + u64(i + 1)] if table[at + u64(i)] == check else found
-    return np.int64(found & _BOUND) - WIN, np.int64((found >> u64(16)) & _BOUND) - WIN
+    return i64(found & _BOUND) - WIN, i64((found >> u64(16)) & _BOUND) - WIN
 
 
 @part
@@ -49,7 +47,7 @@ def store(table: Any, check: Any, slot: Any, low: int, high: int, log_work: int)
         if table[entry] == check:
             at, known = entry, bounds(table, check, slot)
             low, high = max(low, known[0]), min(high, known[1])
-            log_work = max(log_work, np.int64(table[at + u64(1)] >> u64(58)))
+            log_work = max(log_work, i64(table[at + u64(1)] >> u64(58)))
             break
         if table[entry + u64(1)] < table[at + u64(1)]:
             at = entry

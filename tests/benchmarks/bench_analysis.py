@@ -106,7 +106,6 @@ def compiled(unit):
 def in_python(unit):
     timed(unit, "Python: count 4x4 connect-four", counting([(4, 4)], "python"))
     timed(unit, "Python: solve 4x4 connect-four", solving(boards((4, 4)), "python"))
-    timed(unit, "Python: solve 5x4 connect-four", solving(boards((5, 4)), "python"))
     timed(unit, "Python: solve 4x4 hex", solving(hex_board(4), "python"))
     endgames, levels = list(published.reversi_endgames()), list(published.boxoban_levels())
     timed(unit, "Python: every move of the first reversi endgame", grading(endgames[:1], "python"))
