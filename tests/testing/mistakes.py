@@ -674,3 +674,40 @@ class EncodesTooLittle(Copy):
 class LeavesACellOpen(Copy):
     def constraints(self, clues):
         return super().constraints(clues)[1:]
+
+
+class Scribbling(Filling):
+    caches = ("asked",)
+
+    def __init__(self, rows, cols):
+        super().__init__(rows, cols)
+        self.asked = 0
+
+    def is_legal(self, at):
+        self.asked += 1
+        return self.cells[at] == EMPTY
+
+    def load(self):
+        pass
+
+
+class Scribble(Fill):
+    """Sound: listing the moves writes to a cache."""
+
+    state = Scribbling
+
+
+@breaks("own-boards-start")
+class CountsOnlyXsMarks(Sound):
+    """The state is the empty cells and the last move, and a game is drawn when three are left."""
+
+    def start(self, random):
+        return self.start_from(Board(3, 3, None), random)
+
+    def start_from(self, board, random):
+        return Start(board, state=(sum(cell is None for _, cell in board.items()), None))
+
+    def apply(self, turn, move):
+        empty = turn.state[0] - (turn.player == "X")
+        step = but(super().apply(turn, move), state=(empty, move.position))
+        return but(step, outcome=step.outcome or (Outcome.draw("late") if empty < 4 else None))

@@ -16,7 +16,14 @@ from tests.testing.trial_games import pente
 
 IN_THIS_PROCESS = [law for law in LAWS if not law.startswith("same-")]
 SOUND = [chess.Chess, quoridor.Quoridor, ko.Ko, tricks.Tricks, race.Race]
-SOUND += [mistakes.Hunt, mistakes.Meet, mistakes.Fill, mistakes.Eat, mistakes.Shun]
+SOUND += [
+    mistakes.Hunt,
+    mistakes.Meet,
+    mistakes.Fill,
+    mistakes.Eat,
+    mistakes.Shun,
+    mistakes.Scribble,
+]
 
 
 def assert_caught(rules):
@@ -46,7 +53,7 @@ def test_a_leaked_secret_is_caught(rules):
 @pytest.mark.slow
 @needs_numba
 def test_array_rules_must_play_the_same_when_compiled(light_effort):
-    assert check_game(mistakes.Fill, laws=["same-when-compiled"]).checks["same-when-compiled"]
+    assert check_game(mistakes.Scribble, laws=["same-when-compiled"]).checks["same-when-compiled"]
     with pytest.raises(AssertionError, match=r'"same-when-compiled": compiled, .*64 bits'):
         check_game(mistakes.Overflows, laws=["same-when-compiled"])
 

@@ -28,7 +28,7 @@ def as_python() -> contextlib.AbstractContextManager[None]:
 
 def same_when_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) -> Failure | None:
     """Array rules have the same state in Python and compiled, and every index is in bounds."""
-    left = _MOVES * effort
+    left, scratch = _MOVES * effort, set[str]()
     for subject, game in games:
         seed, moves = game.seed, game.history
         try:
@@ -36,12 +36,12 @@ def same_when_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) 
         except (ImportError, PluginError) as error:
             raise UncheckedError(error) from error
         with set_backend("python"):
-            expected = list(_standings(subject.create(seed), moves))
+            expected = list(_standings(subject.create(seed), moves, scratch))
         count = 0
         try:
             with set_backend("compiled"):
-                for found in _standings(subject.create(seed), moves):
-                    if what := difference(found, expected[count]):
+                for found in _standings(subject.create(seed), moves, set()):
+                    if what := difference(found, _without(expected[count], scratch)):
                         raise BrokenLawError(
                             f"compiled, there is a difference in {what}\nLook for an integer past"
                             " 64 bits, or a global or a field that changes."
@@ -56,13 +56,22 @@ def same_when_compiled(games: Sequence[tuple[Subject, AnyGame]], effort: float) 
     return None
 
 
-def _standings(game: AnyGame, moves: Sequence[Any]) -> Iterator[dict[str, object]]:
-    yield _whole(game)
+def _standings(
+    game: AnyGame, moves: Sequence[Any], scratch: set[str]
+) -> Iterator[dict[str, object]]:
+    yield _whole(game, scratch)
     for move in moves:
         changes = game.play(move).positions
-        yield _whole(game) | {"order of changes": changes, "random draws": frame_of(game).drawn}
+        drawn = frame_of(game).drawn
+        yield _whole(game, scratch) | {"order of changes": changes, "random draws": drawn}
 
 
-def _whole(game: AnyGame) -> dict[str, object]:
-    fields = {f"field {name}": value for name, value in state_fields(game).items()}
-    return standing(game) | fields | {"key": game.key()}
+def _whole(game: AnyGame, scratch: set[str]) -> dict[str, object]:
+    """All of a position. It adds to `scratch` the fields that merely listing the moves changes."""
+    before, shown, after = state_fields(game), standing(game), state_fields(game)
+    scratch.update(f"field {name}" for name in after if after[name] != before.get(name))
+    return shown | {f"field {name}": value for name, value in after.items()} | {"key": game.key()}
+
+
+def _without(facts: dict[str, object], names: set[str]) -> dict[str, object]:
+    return {name: value for name, value in facts.items() if name not in names}

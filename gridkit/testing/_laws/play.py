@@ -15,7 +15,7 @@ from gridkit.testing._trials.trial import (
     require,
     written,
 )
-from gridkit.testing._trials.whole_states import differing_fields
+from gridkit.testing._trials.whole_states import unequal_fields
 
 
 def _contents(turn: Turn[Any]) -> tuple[object, ...]:
@@ -98,7 +98,7 @@ def apply_only_describes(trial: Trial) -> None:
             is_clear = step.update is None or step.state is KEEP
             require(is_clear, f"the step for {move} has both a state and an update", move)
         require(steps[0] == steps[1], f"applied twice, {move} gives two steps", move)
-        is_one_state = not differing_fields(after(trial.game, move), after(trial.game, move))
+        is_one_state = not unequal_fields(after(trial.game, move), after(trial.game, move))
         require(is_one_state, f"applied twice, {move} gives two states", move)
 
 

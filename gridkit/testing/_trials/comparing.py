@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from gridkit._engine.internal import frame_of
 from gridkit.testing._trials.trial import AnyGame, BrokenLawError, Trial, random_moves
-from gridkit.testing._trials.whole_states import differing_fields, spelt, state_fields
+from gridkit.testing._trials.whole_states import spelt, state_fields, unequal_fields
 
 
 def standing(game: AnyGame) -> dict[str, object]:
@@ -36,9 +36,9 @@ def require_same(game: AnyGame, expected: Mapping[str, object], when: str) -> No
 
 
 def require_same_whole(game: AnyGame, expected: AnyGame, when: str) -> None:
-    """Compare what players cannot see too: every field of the state, and the draws to come."""
+    """Compare what players cannot see too: the state, and the draws to come."""
     require_same(game, standing(expected), when)
-    if names := differing_fields(game, expected):
+    if names := unequal_fields(game, expected):
         values = f": {state_fields(game).get(names[0])}, not {state_fields(expected).get(names[0])}"
         shown = values if len(values) < 200 else ""
         raise BrokenLawError(f"{when}, there is a difference in {spelt(names[:1])}{shown}")

@@ -56,6 +56,11 @@ def differing_fields(one: Game[Any, Any], other: Game[Any, Any]) -> list[str]:
     return [name for name, value in fields.items() if _differ(value, others[name])]
 
 
+def unequal_fields(one: Game[Any, Any], other: Game[Any, Any]) -> list[str]:
+    """The same, but none if the states are equal: a cache may be filled only when it is needed."""
+    return differing_fields(one, other) if _differ(one.turn.state, other.turn.state) else []
+
+
 def _differ(one: Any, other: Any) -> bool:
     try:
         parts = [(part_at(one, path), part_at(other, path)) for path in differing(one, other)]
