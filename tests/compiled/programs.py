@@ -69,6 +69,9 @@ class Probe(State):
     def show(self, value):
         if value is None:
             self.note(1)
+        elif isinstance(value, np.integer | np.bool_):
+            self.note(11 + isinstance(value, np.bool_) + 2 * isinstance(value, np.int64))
+            self.note(int(value))
         elif isinstance(value, float):
             self.note(2 + (math.copysign(1, value) < 0))
             self.note(hash(value))

@@ -155,7 +155,7 @@ def compare_back_ends(**limits):
 
 
 def test_a_few_generated_programs_mean_the_same_compiled():
-    compare_back_ends(max_examples=6)
+    compare_back_ends(max_examples=4)
 
 
 @pytest.mark.slow

@@ -29,16 +29,18 @@ return a ** abs(b), pow(a, 2), pow(a, 5, 7), a.bit_length(), a.bit_count(), roun
 flag = a > b; return ~flag, -flag, flag + flag, flag & True, flag | 2, flag ^ flag, int(flag)
 flag = a > b; return flag is False, flag is True, a is False, a is None, a is 0, self.flag is False
 return a and b, a or b, not a, a < b < 5, a and None, (a or 0.5) * 2
-h = a * 6364136223846793005 + 1442695040888963407; return h & (2**63 - 1), (h << 70) % 2**32
+h = a * 6364136223846793005 + 1442695040888963407; return h & (2**63 - 1), (h << 70) % 2**32, h % 2**63
 return (a * 0x9E3779B97F4A7C15 ^ b) & 0xFFFF, abs(a) & (1 << 63), math.gcd(a, b), math.lcm(a, b)
 return math.isqrt(a), math.comb(a, 2), math.factorial(a % 9), zobrist(a, b % 3)
 return Kind(a), Kind(a).next(), Kind.KING.value, self.kind is Kind.MAN, Kind.MAN + 1, list(Kind)
 way = Way.UP | Way.DOWN if a else Way.UP; return way, way & Way.DOWN, Way.DOWN in way, way + 1
 mood = Mood.CALM if a else Mood.WILD; return mood is Mood.CALM, mood == Mood.WILD, mood.value == "calm"
 self.kind = Kind.KING; self.kinds[0] = Kind.MAN; self.flags[0] = a > 0; return self.kinds, self.flags
-return int(WEIGHTS[a, 1]), int(WEIGHTS[1][0] + 2), len(WEIGHTS), BOARD.at(a, b), self.LIMIT
+return int(WEIGHTS[a, 1]), int(WEIGHTS[1][0] + 2), WEIGHTS.shape, BOARD.at(a, b), self.LIMIT
 """
 FLOATS = """
+v = np.zeros(4, np.int8); v[a] = b / 2; v[0] += 1; return v, v.sum(), v.max(), (v[0] > 0) | False, 1 in v
+v = np.ones((2, 3)); v[1, a] = b; w = np.zeros(3, dtype=bool); w[b] = a; return v, w, np.sum(w), np.int64(a) // 2
 return a / b, a * 0.1 + b, a // 0.7, a % -0.7, -(a * 1.0), abs(a - 0.5), 2.0 ** -a, a ** 2.0
 return math.sqrt(a), math.floor(a / 3), math.ceil(a / 3), int(a / -3), round(a / 2), round(a / 7, 2)
 return math.log(a), math.log(a, 2), math.exp(b), math.hypot(a, b), math.atan2(a, b), math.log2(a)

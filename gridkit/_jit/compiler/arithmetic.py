@@ -51,7 +51,7 @@ def number(value: Any) -> Value:
         return Value(Number(type(value)), struct.unpack("q", struct.pack("d", value)))
     if LOWEST <= int(value) <= HIGHEST:
         return Value(Number(type(value)), (int(value),))
-    return Value(Wrapped(), ((int(value) - LOWEST) % (1 << 64) + LOWEST, 1))
+    return Value(Wrapped(int(value)), ((int(value) - LOWEST) % (1 << 64) + LOWEST, 1))
 
 
 def exact(b: Builder, value: Value) -> Value:
@@ -117,7 +117,7 @@ def unary(b: Builder, op: Operator, value: Value) -> Value:
         word = (
             negative if op is operator.neg else b.select(b.compare("slt", word, 0), negative, word)
         )
-    return _as_class(b, integer(word), kind.cls if _is_numpy(kind) else int)
+    return as_class(b, integer(word), kind.cls if _is_numpy(kind) else int)
 
 
 def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value | None:
@@ -130,12 +130,12 @@ def binary(b: Builder, op: Operator, left: Value, right: Value) -> Value | None:
         if _is_numpy(left.kind) or _is_numpy(right.kind):
             raise RefusedError("this operator does not compile for NumPy's numbers")
         return None
-    return _as_class(b, result, _result_class(op, left.kind, right.kind, result.kind))
+    return as_class(b, result, _result_class(op, left.kind, right.kind, result.kind))
 
 
 def compare(b: Builder, op: Operator, left: Value, right: Value) -> Value:
     result = b.boolean(_compared(b, COMPARISONS[op], left, right))
-    return _as_class(b, result, _result_class(op, left.kind, right.kind, BOOL))
+    return as_class(b, result, _result_class(op, left.kind, right.kind, BOOL))
 
 
 def _is_numpy(kind: Kind) -> bool:
@@ -159,7 +159,8 @@ def _result_class(op: Operator, left: Kind, right: Kind, plain: Kind) -> Any:
     return left.cls if is_flag(left) else right.cls if is_flag(right) and left != BOOL else int
 
 
-def _as_class(b: Builder, value: Value, cls: Any) -> Value:
+def as_class(b: Builder, value: Value, cls: Any) -> Value:
+    """The same word as a number of another class, which must be able to hold it."""
     if is_subclass(cls, enum.Flag | np.integer):
         limits = np.iinfo(cls if issubclass(cls, np.integer) else np.uint64)
         is_inside = b.both(
@@ -213,12 +214,18 @@ def _with_overflow(b: Builder, pair: str, earlier: Word) -> Value:
     return Value(Wrapped(), (low, b.either(earlier, overflowed)))
 
 
+def _modulus(value: Value) -> int:
+    if isinstance(value.kind, Wrapped):
+        return value.kind.literal
+    return value.word if value.kind == INT and isinstance(value.word, int) else 0
+
+
 def can_wrap(op: Operator, left: Value, right: Value) -> bool:
     """Whether `wrapping` can do this."""
     if op is operator.mod:
-        modulus = right.word if right.kind == INT else None
-        is_mask = isinstance(modulus, int) and modulus > 0 and not modulus & (modulus - 1)
-        return is_mask and isinstance(left.kind, Wrapped)
+        modulus = _modulus(right)
+        is_mask = modulus > 0 and not modulus & (modulus - 1)
+        return is_mask and can_wrap(operator.and_, left, number(modulus - 1))
     kinds = {left.kind, right.kind}
     return (
         op in WRAPPING
@@ -229,12 +236,12 @@ def can_wrap(op: Operator, left: Value, right: Value) -> bool:
 
 def wrapping(b: Builder, op: Operator, left: Value, right: Value) -> Value:
     """An operation whose low 64 bits depend only on those of its operands."""
+    if op is operator.mod:
+        return wrapping(b, operator.and_, left, number(_modulus(right) - 1))
     if op is operator.lshift:
         right = exact(b, right)
     (x, x_is_cut), (y, y_is_cut) = ((*value.words, 0)[:2] for value in (left, right))
     is_cut = b.either(x_is_cut, y_is_cut)
-    if op is operator.mod:
-        return integer(b.op("and", x, int(y) - 1))
     if isinstance(x, int) and isinstance(y, int) and is_cut == 0 and op is not operator.lshift:
         return number(op(x, y))
     if op in _CHECKED:

@@ -26,7 +26,7 @@ from gridkit._jit.compiler.kinds import (
     View,
     is_subclass,
 )
-from gridkit._jit.compiler.library import lists, scalars
+from gridkit._jit.compiler.library import arrays, lists, scalars
 from gridkit._jit.compiler.module import READS_STATE, Effects
 from gridkit._jit.compiler.values import each
 from gridkit._values.random import Random
@@ -103,6 +103,8 @@ def _load(b: Builder, owner: Value, name: str) -> Value:
         return owner.items[names.index(name)]
     if is_subclass(kind.cls, enum.Enum) and name in ("value", "name"):
         return integer(owner.word) if name == "value" else struct(Text, b.boolean(1))
+    if class_of(kind) is np.ndarray and name == "shape":
+        return b.apply(arrays.shape, owner)
     if kind.cls is Text and name in _CASES:
         return struct(MethodType, constant(b, str), owner)
     for base in class_of(kind).__mro__:

@@ -76,6 +76,9 @@ class Failure(NamedTuple):
     is_stop: bool
     """Whether Python might have done otherwise, so that the rules must not catch it."""
 
+    def is_caught_by(self, classes: Any) -> bool:
+        return not self.is_stop and issubclass(self.cls, classes)
+
 
 STOPS = OverflowError, NotImplementedError, MemoryError, RecursionError
 

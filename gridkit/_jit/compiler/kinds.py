@@ -55,6 +55,8 @@ INT, BOOL, FLOAT, ANY_INT = Number(int), Number(bool), Number(float), Number(Non
 class Wrapped(Kind):
     """An integer's low 64 bits, and whether it has more. A mask may yet make it exact."""
 
+    literal: int = dataclasses.field(default=0, compare=False)
+    """The whole integer, if it is a constant."""
     cls = int
     width = 2
 

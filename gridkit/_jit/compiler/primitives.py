@@ -5,6 +5,8 @@ from collections.abc import Callable
 from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from gridkit._jit.compiler import arithmetic, sequences
 from gridkit._jit.compiler.builder import LIKELY, LOG, NONE, RANDOM, Builder, Value, integer
 from gridkit._jit.compiler.errors import RefusedError
@@ -18,12 +20,14 @@ from gridkit._jit.compiler.kinds import (
     Number,
     View,
     is_integer,
+    is_subclass,
 )
 from gridkit._jit.compiler.module import READS_STATE, number_in
 from gridkit._jit.compiler.values import Primitive, for_each_kind
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_NUMPY_SCALARS = np.integer, np.bool_, np.float64
 OUT_OF_LINE: set[CodeType] = set()
 
 
@@ -186,6 +190,13 @@ def word_of(b: Builder, x: Value) -> Value:
 @primitive
 def as_index(b: Builder, x: Value) -> Value:
     return integer(arithmetic.index_word(b, x))
+
+
+@primitive
+def as_class(b: Builder, x: Value, cls: Value) -> Value:
+    if not isinstance(cls.kind, Const) or not is_subclass(cls.kind.value, _NUMPY_SCALARS):
+        raise RefusedError(f"the dtype {cls.kind} does not compile")
+    return arithmetic.as_class(b, x, cls.kind.value)
 
 
 @primitive

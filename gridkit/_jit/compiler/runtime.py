@@ -265,10 +265,8 @@ def module_text(module: Module, job: Routine) -> str:
         items = ", ".join(f"i64 {word}" for word in words)
         lines.append(f"@table{number} = private constant [{len(words)} x i64] [{items}], align 8")
     for classes, number in module.catchers.items():
-        errors = (
-            isinstance(hook, Failure) and not hook.is_stop and hook.cls for hook in module.hooks
-        )
-        flags = ", ".join(f"i1 {int(bool(cls and issubclass(cls, classes)))}" for cls in errors)
+        caught = (isinstance(hook, Failure) and hook.is_caught_by(classes) for hook in module.hooks)
+        flags = ", ".join(f"i1 {int(is_caught)}" for is_caught in caught)
         lines.append(f"@catches{number} = private constant [{len(module.hooks)} x i1] [{flags}]")
     for number in module.regions.values():
         tag = FIRST_REGION + 2 * number

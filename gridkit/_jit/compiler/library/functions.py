@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from gridkit._jit.compiler import primitives as raw
-from gridkit._jit.compiler.library import jobs, scalars, sets
+from gridkit._jit.compiler.library import arrays, jobs, scalars, sets
 from gridkit._jit.compiler.library.lists import ABSENT
 
 _COMPENSATES_FLOATS = sys.version_info >= (3, 12)
@@ -192,6 +192,7 @@ def _heapify(heap: list[Any]) -> None:
 
 REPLACEMENTS: dict[Any, Any] = {
     **scalars.REPLACEMENTS,
+    **arrays.REPLACEMENTS,
     **jobs.REPLACEMENTS,
     all: _all,
     any: _any,
