@@ -20,6 +20,8 @@ from gridkit._arrays.state import State
 PLAYER, IS_OVER, SCORE, PLAYERS, HAS_SCORE = range(5)  # Words of a packed state.
 ENTRY, CODES, HEADER = range(3)  # Words of a program: the rules' address; how many cell codes.
 
+SMALL_BITS = 50
+
 Kind = Literal["int", "bool", "float", "cells", "bytes", "list", "tuple", "fixed", "other"]
 Path = tuple[str, ...]
 
@@ -69,6 +71,9 @@ class Field(NamedTuple):
     classes: tuple[Any, ...] = ()
     """Its class, that of its items, and so on down to the numbers. Where they are mixed, it is
     `Sequence` for containers and `None` for integers."""
+
+    is_small: bool = False
+    """Whether it is a constant whose numbers fit in 50 bits, so that few sums can overflow."""
 
     @property
     def depth(self) -> int:
@@ -222,7 +227,8 @@ class Packing:
             if kind in _NUMBERS or kind == "other":
                 fields.append(Field(path, kind, self._starts.get(path, 0), classes))
                 continue
-            fields.append(Field(path, kind, len(program), classes))
+            is_small = kind in ("fixed", "tuple") and _fits(value, _depth(value) or 0, SMALL_BITS)
+            fields.append(Field(path, kind, len(program), classes, is_small))
             if kind == "tuple":
                 constants.append((len(program), value))
             program += [value] if kind == "fixed" else [self._starts.get(path, 0), len(value)]
@@ -267,11 +273,11 @@ def _classes(value: Any) -> tuple[Any, ...]:
     return *found, kind if is_known else None
 
 
-def _fits_in_words(value: Any, depth: int) -> bool:
+def _fits(value: Any, depth: int, bits: int) -> bool:
     if depth > 1:
-        return all(_fits_in_words(row, depth - 1) for row in value)
+        return all(_fits(row, depth - 1, bits) for row in value)
     items = value if depth else (value,)
-    return not items or (min(items) >= -(1 << 63) and max(items) < 1 << 63)
+    return not items or (min(items) >= -(1 << bits) and max(items) < 1 << bits)
 
 
 def _depth(value: Any) -> int | None:
@@ -314,7 +320,7 @@ def _kind(path: Path, value: Any) -> Kind:
     if isinstance(value, bytearray):
         return "cells" if path == ("cells",) else "bytes"
     depth = _depth(value) or 0
-    if (depth or isinstance(value, int)) and not _fits_in_words(value, depth):
+    if (depth or isinstance(value, int)) and not _fits(value, depth, 63):
         return "other"
     if depth:
         return "list" if isinstance(value, list) and depth == 1 else "tuple"

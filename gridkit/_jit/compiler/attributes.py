@@ -12,7 +12,7 @@ import numpy as np
 
 from gridkit._arrays.packing import Field
 from gridkit._jit.compiler import arithmetic, sequences
-from gridkit._jit.compiler.builder import RANDOM, Builder, Value, integer, struct
+from gridkit._jit.compiler.builder import COUNT, RANDOM, SMALL, Builder, Value, integer, struct
 from gridkit._jit.compiler.constants import Text, constant
 from gridkit._jit.compiler.errors import RefusedError
 from gridkit._jit.compiler.kinds import (
@@ -141,7 +141,7 @@ def _field(b: Builder, field: Field) -> Value:
             " integers or of such tuples"
         )
     if field.kind == "fixed":
-        return integer(b.read(PROGRAM, "%program", field.slot))
+        return integer(b.read(PROGRAM, "%program", field.slot, SMALL))
     *containers, cls = field.classes
     kind: Kind = Number(cls)
     if field.kind in _NUMBERS:
@@ -152,8 +152,8 @@ def _field(b: Builder, field: Field) -> Value:
         return Value(sequences.field_kind(b, _region(field), kind), (word,))
     region, block = (PROGRAM, "%program") if field.kind == "tuple" else (_region(field), "%data")
     for container in reversed(containers):
-        kind = View(container, kind, region)
-    start, length = (b.read(PROGRAM, "%program", field.slot + i) for i in range(2))
+        kind = View(container, kind, region, field.is_small)
+    start, length = (b.read(PROGRAM, "%program", field.slot + i, COUNT) for i in range(2))
     return Value(kind, (b.address(b.pointer(block, start)), length))
 
 

@@ -23,7 +23,8 @@ Word = int | str
 # The words of the context.
 RANDOM, LOG, TOP, END, CHUNK, DEPTH, HOOK, PLACE, CONTEXT_WORDS = range(9)
 LIKELY, UNLIKELY, INVARIANT = "!prof !0", "!prof !1", "!invariant.load !2"
-FIRST_REGION = 5  # The number of the first metadata node that describes a region.
+COUNT, SMALL = "!range !5", "!range !6"
+FIRST_REGION = 7  # The number of the first metadata node that describes a region.
 
 _COMPARISONS = {
     "eq": operator.eq, "ne": operator.ne, "slt": operator.lt, "sle": operator.le,
@@ -210,8 +211,10 @@ class Builder:
     def tag(self, region: str) -> str:
         return f"!tbaa !{FIRST_REGION + 2 * number_in(self.module.regions, region)}"
 
-    def read(self, region: str, address: Word, index: Word = 0) -> str:
+    def read(self, region: str, address: Word, index: Word = 0, bounds: str = "") -> str:
+        """`bounds` is `COUNT` or `SMALL`, which spare LLVM checks for overflow and wrapping."""
         note = INVARIANT if region == "program" else self.tag(region)
+        note += bounds and f", {bounds}"
         return self.get(f"load i64, ptr {self.pointer(address, index)}, align 8, {note}")
 
     def write(self, region: str, address: Word, index: Word, word: Word) -> None:

@@ -6,7 +6,6 @@ is refused if it is reached.
 """
 
 import dis
-import functools
 import inspect
 import itertools
 import operator
@@ -194,9 +193,6 @@ class Body:
                             inside.add(start)
                             waiting += [s for s in self.order if start in self.successors[s]]
         return loops
-
-
-body_of = functools.lru_cache(maxsize=1024)(Body)
 
 
 def _instructions(code: CodeType) -> list[Instruction]:

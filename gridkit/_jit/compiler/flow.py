@@ -52,7 +52,7 @@ from gridkit._jit.compiler.module import ALLOCATES, Call, Effects, Module, Routi
 from gridkit._jit.compiler.values import Junction, Path, converted, merged, without
 
 _MOST_ATTEMPTS = 30
-_MOST_INLINED = 2500  # Lines of IR. LLVM decides for itself about larger routines.
+_MOST_INLINED = 4000  # Lines of IR. LLVM decides for itself about larger routines.
 _MASKS = {operator.and_, operator.iand, operator.mod, operator.imod}
 
 

@@ -116,6 +116,8 @@ class View(Kind):
     cls: Any = dataclasses.field()
     item: Kind
     region: str = ARENA
+    is_small: bool = False
+    """See `Field.is_small`."""
     width = 2
 
     @property
@@ -319,7 +321,7 @@ def _is_made_tuple(kind: Kind) -> bool:
 
 def _is_empty_view(kind: Kind, target: Kind) -> bool:
     """Whether it never has items, and is otherwise like the target."""
-    return isinstance(target, View) and kind == View(target.cls, NEVER, target.region)
+    return isinstance(target, View) and kind == dataclasses.replace(target, item=NEVER)
 
 
 def fits(kind: Kind, target: Kind) -> bool:

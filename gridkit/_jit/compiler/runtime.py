@@ -6,6 +6,7 @@ ever larger chunks from the heap, which are freed when the call ends. A chunk st
 address of the one before.
 """
 
+from gridkit._arrays.packing import SMALL_BITS
 from gridkit._jit.compiler.builder import (
     CHUNK,
     CONTEXT_WORDS,
@@ -194,6 +195,8 @@ define internal {{i64, i1}} @lshift(i64 %x, i64 %count) alwaysinline {{
 !2 = !{{}}
 !3 = !{{i64 1, i64 0}}
 !4 = !{{!"regions"}}
+!5 = !{{i64 0, i64 {largest_count}}}
+!6 = !{{i64 -{small}, i64 {small}}}
 """
 
 # Most operands are small and positive, and those take the processor's quickest division.
@@ -247,6 +250,8 @@ def module_text(module: Module, job: Routine) -> str:
         first_chunk=_FIRST_CHUNK,
         largest_chunk=_LARGEST_CHUNK,
         failed=FAILED,
+        largest_count=1 << 40,
+        small=1 << SMALL_BITS,
         floordiv=_DIVISION.format(
             name="floordiv",
             instruction="udiv",

@@ -12,9 +12,11 @@ from gridkit._arrays.grid import EDGE
 from gridkit._arrays.packing import CODES
 from gridkit._jit.compiler import arithmetic
 from gridkit._jit.compiler.builder import (
+    COUNT,
     LIKELY,
     LOG,
     NONE,
+    SMALL,
     UNLIKELY,
     Builder,
     Value,
@@ -62,7 +64,7 @@ def item_kind(kind: Kind) -> Kind:
 
 
 def _header(b: Builder, items: Value, index: int) -> Word:
-    return b.read(f"header {index}", items.word, index)
+    return b.read(f"header {index}", items.word, index, "" if index == ITEMS else COUNT)
 
 
 def _set_header(b: Builder, address: Word, index: int, word: Word) -> None:
@@ -111,19 +113,21 @@ def load(b: Builder, items: Value, index: Word) -> Value:
     if kind.region == PROGRAM and isinstance(kind.item, View):
         row = b.op("shl", index, 1)  # Where it starts in the table, and its length.
         start = b.address(b.pointer(first, b.read(PROGRAM, first, row)))
-        return Value(kind.item, (start, b.read(PROGRAM, first, b.op("or", row, 1))))
+        return Value(kind.item, (start, b.read(PROGRAM, first, b.op("or", row, 1), COUNT)))
+    if kind.region == PROGRAM:
+        return Value(kind.item, (b.read(PROGRAM, first, index, SMALL * kind.is_small),))
     if kind.region.startswith("field"):
         b.effects.add(READS_STATE)
         if is_narrow(kind):
             byte = b.get(f"load i8, ptr {b.pointer(first, index, 'i8')}, {b.tag(kind.region)}")
             return integer(b.get(f"zext i8 {byte} to i64"))
         return Value(field_kind(b, kind.region, kind.item), (b.read(kind.region, first, index),))
-    return read_value(b, kind.item, first, b.op("mul", index, kind.item.width), kind.region)
+    return read_value(b, kind.item, first, b.op("mul", index, kind.item.width))
 
 
-def read_value(b: Builder, kind: Kind, address: Word, start: Word, region: str = ARENA) -> Value:
+def read_value(b: Builder, kind: Kind, address: Word, start: Word) -> Value:
     indexes = [b.op("add", start, i) if i else start for i in range(kind.width)]
-    return Value(kind, tuple(b.read(region, address, index) for index in indexes))
+    return Value(kind, tuple(b.read(ARENA, address, index) for index in indexes))
 
 
 def write_value(b: Builder, value: Value, address: Word, start: Word) -> None:
