@@ -7,11 +7,14 @@ such as an addition that passes 64 bits, *stops* the move with an error.
 
 Each module uses only those above it:
 
-    errors, kinds, bytecode    what is refused; the static types; one bytecode for every Python
-    module, builder, values    what the functions share; writing IR; branching on kinds
-    arithmetic, sequences, iterators, primitives    the operations that are written in IR
-    library/                   the operations that are written in Python, and compiled like rules
-    constants, attributes, operators, calls      finding the operation for some operands
-    instructions, flow         one function: its instructions, then its branches and loops
-    runtime, machine_code, entry, profiling      the whole module, and running it
+    errors, kinds, bytecode        refusals; the static types; one bytecode for every Python
+    module, builder, values        what the functions share; writing IR; branching on kinds
+    arithmetic, sequences,
+      iterators, primitives        the operations that are written in IR
+    library/                       those that are written in Python, and compiled like rules
+    constants, attributes,
+      operators, constructors,
+      calls                        finding the operation for some operands
+    instructions, flow             one function: its instructions, then its branches and loops
+    runtime, machine_code          the whole module, and loading it
 """

@@ -30,7 +30,7 @@ from gridkit._jit.compiler.builder import (
     sized,
     struct,
 )
-from gridkit._jit.compiler.bytecode import Handler, body_of
+from gridkit._jit.compiler.bytecode import Handler
 from gridkit._jit.compiler.calls import UNBOUND, parameter_names
 from gridkit._jit.compiler.constants import known
 from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
@@ -81,7 +81,7 @@ class Flow(Frame):
     def __init__(self, module: Module, key: Call | Generator, guesses: _Guesses) -> None:
         assert isinstance(key.source, Source)
         super().__init__(module, key.source)
-        self.key, self.guesses, self.body = key, guesses, body_of(key.source.code)
+        self.key, self.guesses, self.body = key, guesses, module.body_of(key.source)
         self.refusal: RefusedError | None = None
         self.unsettled: RefusedError | None = None
         """What to say if no later attempt does better; `None` if the guesses held."""

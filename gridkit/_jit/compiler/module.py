@@ -5,6 +5,7 @@ a *routine*. The rules are compiled in passes, until one ends in which no `Site`
 """
 
 import dataclasses
+import functools
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -12,6 +13,7 @@ from types import CodeType
 from typing import Any, NamedTuple, TypeVar
 
 from gridkit._arrays.packing import Field
+from gridkit._jit.compiler.bytecode import Body
 from gridkit._jit.compiler.errors import Place, RefusedError
 from gridkit._jit.compiler.kinds import NEVER, Generator, Kind, Site, Struct, join
 
@@ -107,6 +109,7 @@ class Module:
         self._sites: dict[Hashable, Site] = {}
         self.shared_cells: set[Captured] = set()
         """The variables that change while a closure holds them. Others are captured by value."""
+        self.body_of = functools.cache(lambda source: Body(source.code))
         self.start_pass()
 
     def start_pass(self) -> None:
@@ -169,6 +172,8 @@ class Module:
                 self._translate(self, key, routine)
             except RefusedError as refusal:
                 routine.refusal = refusal
+            except RecursionError:
+                routine.refusal = RefusedError("these calls are nested too deeply")
             self._under_way.pop()
         elif not routine.text and not routine.refusal:
             if isinstance(key, Generator):
