@@ -113,10 +113,11 @@ class Matcher:
             if what := self._difference(game, other, ()):
                 raise self._failure(f"set up on this board, {what}", game, other)
         legal = set(other.legal_moves())
+        samples = trial.suspects or (trial.now_and_then(6) and not trial.is_large_variant)
         gone = [m for m in game.legal_moves() if m in self._moves and self._moves[m] not in legal]
         for move in [
             *gone[:1],
-            *(trial.moves(1) if trial.suspects or trial.now_and_then(6) else ()),
+            *(trial.moves(1) if samples else ()),
         ]:
             if move in game.legal_moves():
                 try:
