@@ -1,6 +1,7 @@
 """Draws docs/gallery.md and every SVG in docs/images: `python -m tests.gallery`.
 
 The positions are in gallery.toml. The other pictures are written by the manual's own examples.
+gallery.txt has the same positions as terminal text, so that a change to them shows in a diff.
 """
 
 import re
@@ -13,6 +14,7 @@ from tests.helpers import played, run_python
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGE = DOCS / "gallery.md"
+AS_TEXT = Path(__file__).with_suffix(".txt")
 ILLUSTRATED = "shapes.md", "pictures.md"
 ENTRIES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 BANNER = (
@@ -23,8 +25,7 @@ INTRODUCTION = """\
 # Gallery
 
 Every example game, drawn by [`gridkit.draw`](pictures.md) from its [layout and looks](shapes.md)
-alone: first by `svg`, then by `text`. `python -m tests.gallery` draws this page again from the
-positions in `tests/gallery.toml`.
+alone.
 """
 
 
@@ -43,8 +44,7 @@ def section(name, view):
     entry = ENTRIES[name]
     title = entry.get("title", view.rules.title)
     about = " ".join(filter(None, (view.layout.help, entry.get("note"))))
-    image, text = f"![{title}](images/gallery/{name}.svg)", draw.text(view, status=True)
-    return f"## {title}\n\n{about}\n\n{image}\n\n```text\n{text}\n```\n"
+    return f"## {title}\n\n{about}\n\n![{title}](images/gallery/{name}.svg)\n"
 
 
 def banner(views, width=900, gap=10):
@@ -81,6 +81,7 @@ def files():
     wanted = {
         PAGE: "\n".join([INTRODUCTION, *map(section, views, views.values())]),
         DOCS / "images/games.svg": banner(views),
+        AS_TEXT: "\n".join(f"{draw.text(view, status=True)}\n" for view in views.values()),
     }
     for name, view in views.items():
         wanted[DOCS / f"images/gallery/{name}.svg"] = picture(view, status=True)

@@ -1,12 +1,14 @@
 """`python -m tests.record_saves 1.1` keeps a save of each game and variant as a fixture.
 
-It adds to tests/fixtures/saves-VERSION, and never changes a file that is there.
+A game without secrets also gets the text of its position, and a resigned game that began there. It
+adds to tests/fixtures/saves-VERSION, and never changes a file that is there.
 """
 
 import contextlib
 import sys
 
 import gridkit
+from gridkit import SimultaneousRules as Simultaneous
 from tests.helpers import FIXTURES, FakeClock, play_on
 from tests.surface.facts import our_games
 
@@ -33,6 +35,23 @@ def record(folder, infos):
                 play_on(game, 40).undo()
                 gridkit.save(game, path)
                 print(path)
+                if stem == info.name and not game.rules.has_secrets:
+                    record_position(game, folder)
+
+
+def record_position(game, folder):
+    """A save that begins at the position, and has its resignation still to redo."""
+    while 0 < len(game.waiting_for) < len(game.players) and isinstance(game.rules, Simultaneous):
+        game.undo()
+    text = gridkit.dumps_position(game)
+    (folder / f"{game.name}.position.txt").write_text(text + "\n")
+    game = gridkit.loads_position(text, clock=(clock := FakeClock()))
+    clock.now += 12.5
+    game.view(game.waiting_for[-1]).play(game.view(game.waiting_for[-1]).legal_moves()[0])
+    if not game.is_over:
+        game.resign(game.players[0])
+    game.undo()
+    gridkit.save(game, folder / f"{game.name}.set-up.json")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 import ast
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -161,3 +162,25 @@ def test_games_and_examples_import_public_names_only():
                         and package not in file.parts[len(ROOT.parts) :]
                     ):
                         assert not any(part.startswith("_") for part in rest), file
+
+
+def private_names(files):
+    """The private attributes and methods that these files' own classes have."""
+    pattern = r'(?:self\.|def |")(_[a-z]\w*)'
+    return {name for file in files for name in re.findall(pattern, file.read_text())}
+
+
+def test_outer_layers_reach_the_engine_only_through_its_interface():
+    """A name that a layer's own classes have too, or the `Grid`, is taken to be theirs."""
+    found, package = {}, ROOT / "gridkit"
+    core = [package / name for name in ("_values", "_rules", "_engine")]
+    private = private_names(file for folder in core for file in folder.glob("*.py"))
+    assert {"_frame", "_moves", "_state", "_changes", "_put"} <= private
+    for layer in set(package.iterdir()) - set(core):
+        files = [layer] if layer.suffix == ".py" else list(layer.rglob("*.py"))
+        foreign = private - private_names([*files, package / "_arrays/grid.py"])
+        for file in files:
+            nodes = ast.walk(ast.parse(file.read_text()))
+            if reached := foreign & {node.attr for node in nodes if type(node) is ast.Attribute}:
+                found[str(file.relative_to(package))] = sorted(reached)
+    assert found == {}

@@ -20,7 +20,8 @@ def test_the_gallery_has_every_game_and_every_variant_of_sudoku():
 
 def test_the_pictures_are_up_to_date():
     wanted = gallery.files()
-    written = {p: p.read_text("utf-8") for p in [*gallery.DOCS.rglob("*.svg"), gallery.PAGE]}
+    paths = [*gallery.DOCS.rglob("*.svg"), gallery.PAGE, gallery.AS_TEXT]
+    written = {path: path.read_text("utf-8") for path in paths}
     stale = [p.name for p in written.keys() | wanted.keys() if written.get(p) != wanted.get(p)]
     assert stale == [], "run `python -m tests.gallery`, and look at the pictures that change"
 

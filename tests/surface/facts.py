@@ -122,17 +122,20 @@ def _json_forms(name):
     return facts | keys("json of a save: ", json.loads(gridkit.dumps(game)))
 
 
-def _command(file):
-    """The program that a file belongs to: a script, a folder of examples, or one of the players."""
+def _commands(file):
+    """The programs that a file belongs to: a script, a folder of examples, or some players."""
     folders = [part for part in file.relative_to(SOURCE).parts[1:] if part != "players"]
-    return folders[folders[0] == "gridkit_play"]
+    name = folders[folders[0] == "gridkit_play"]
+    shared = {"choosing.py": ["terminal", "desktop"], "__main__.py": ["gridkit-play"]}
+    return shared.get(name, [name])
 
 
 def flags():
     files = [*SOURCE.glob("plugins/pytest_gridkit/*.py"), *SOURCE.glob("examples/**/*.py")]
     return {
-        f"flag {_command(file)} {flag}": "exists"
+        f"flag {command} {flag}": "exists"
         for file in files
+        for command in _commands(file)
         for call in re.findall(r'add_?(?:argument|option)\(((?:\s*"-[\w-]+",?)+)', file.read_text())
         for flag in re.findall(r'"(.+?)"', call)
     }
