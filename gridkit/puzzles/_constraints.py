@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from gridkit._values.random import Random
-from gridkit.puzzles._formula import Formula, members
+from gridkit.puzzles._formula import TRUE, Formula, members
 from gridkit.puzzles._unknowns import Solution, Unknown, is_cell
 
 Values: TypeAlias = Sequence[int | None]
@@ -159,8 +159,7 @@ class Count(Constraint):
         return bool(self._within(least, least + values.count(None)))
 
     def encode(self, formula: Formula) -> None:
-        counts, value, literal = self._counts, self._value, formula.literal
-        literals = [literal(unknown, value) for unknown in self.unknowns]
+        counts, literals = self._counts, formula._having(self.unknowns, self._value)
         if not counts:
             return formula.clause([])
         size, least, most = len(literals), (counts & -counts).bit_length() - 1, counts.bit_length()
@@ -224,11 +223,10 @@ class AllDifferent(Constraint):
         return len(set(filled)) == len(filled)
 
     def encode(self, formula: Formula) -> None:
-        values = sorted({value for u in self.unknowns for value in formula.values(u)})
-        for value in values:
-            literals = [formula.literal(unknown, value) for unknown in self.unknowns]
+        columns = [each for each in formula._by_value(self.unknowns) if set(each) != {-TRUE}]
+        for literals in columns:
             formula.at_most(literals, 1)
-            if len(values) <= len(literals):
+            if len(columns) <= len(literals):
                 formula.clause(literals)
 
     def _narrower(self, domains: tuple[int, ...]) -> Narrower:

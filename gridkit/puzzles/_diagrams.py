@@ -8,10 +8,10 @@ the values that are still possible.
 import functools
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from gridkit._values.errors import BudgetError
-from gridkit.puzzles._formula import Formula, members
+from gridkit.puzzles._formula import TRUE, Formula, members
 from gridkit.puzzles._unknowns import Unknown
 
 MOST_ROWS = 1_000_000
@@ -68,29 +68,59 @@ class Diagram:
         """A variable for each node, true on the path that the values take."""
         if self.is_empty:
             return formula.clause([])
-        sources = [1]
-        for layer, unknown in zip(self.layers, unknowns, strict=True):
-            width = 1 + max(arc[2] for arc in layer)
-            targets = [formula.variable() for _ in range(width)] if width > 1 else [1]
-            literals = {value: formula.literal(unknown, value) for value in formula.values(unknown)}
+        literals = [0, TRUE, *(formula.variable() for _ in range(self._template.nodes))]
+        for unknown, values in zip(unknowns, self._template.values, strict=True):
+            known = formula._literals[unknown]
+            literals += [known[value] for value in values]
+            formula.at_most([x for v, x in enumerate(known) if x != -TRUE and v not in values], 0)
+        literals += [-literal for literal in reversed(literals[1:])]  # For negative indexes.
+        formula._clauses += [[literals[i] for i in clause] for clause in self._template.clauses]
+        return None
+
+    @functools.cached_property
+    def _template(self) -> "_Template":
+        """Two unknowns need no nodes: each value lists its partners."""
+        values = [sorted({arc[1] for arc in layer}) for layer in self.layers]
+        widths = [1 + max(arc[2] for arc in layer) for layer in self.layers]
+        nodes = 0 if len(widths) == 2 else sum(width for width in widths if width > 1)
+        fresh, indexes = itertools.count(2), itertools.count(2 + nodes)
+        literals = [{value: next(indexes) for value in each} for each in values]
+        if len(widths) == 2:
+            pairs = [
+                (literals[0][first], literals[1][second])
+                for _, first, middle in self.layers[0]
+                for source, second, _ in self.layers[1]
+                if source == middle
+            ]
+            partners: dict[int, list[int]] = {}
+            for one, other in pairs:
+                partners.setdefault(one, [-one]).append(other)
+                partners.setdefault(other, [-other]).append(one)
+            return _Template(0, values, list(partners.values()))
+        sources, clauses = [TRUE], []
+        for layer, width, has in zip(self.layers, widths, literals, strict=True):
+            targets = [next(fresh) for _ in range(width)] if width > 1 else [TRUE]
             ways_out = [[-source] for source in sources]
             ways_in = [[-target] for target in targets]
-            before = {value: [-literal] for value, literal in literals.items()}
-            after = {value: [-literal] for value, literal in literals.items()}
+            before = {value: [-literal] for value, literal in has.items()}
+            after = {value: [-literal] for value, literal in has.items()}
             for source, value, target in layer:
-                ways_out[source].append(literals[value])
+                ways_out[source].append(has[value])
                 ways_in[target].append(sources[source])
                 before[value].append(sources[source])
                 after[value].append(targets[target])
-                if width > 1:
-                    formula.clause([-sources[source], -literals[value], targets[target]])
-            for clause in itertools.chain(ways_out, ways_in, before.values(), after.values()):
-                if 1 not in clause:
-                    formula.clause(clause)
-            if width > 1:
-                formula.at_most(targets, 1)
+                clauses.append([-sources[source], -has[value], targets[target]])
+            clauses += [*ways_out, *ways_in, *before.values(), *after.values()]
             sources = targets
-        return None
+        return _Template(nodes, values, [clause for clause in clauses if TRUE not in clause])
+
+
+class _Template(NamedTuple):
+    """A diagram's clauses, over 1 for truth, then its nodes, then each unknown's usable values."""
+
+    nodes: int
+    values: list[list[int]]
+    clauses: list[list[int]]
 
 
 def from_steps(

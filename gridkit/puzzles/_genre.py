@@ -48,6 +48,7 @@ class Genre(ConstrainedRules[Cell, Move]):
     size: int = option(7, low=4, high=12)
     difficulty: str | None = attrs.field(default=None, metadata={Option: _DIFFICULTY})
     puzzle: str | None = None
+    _read: Clues | None = attrs.field(default=None, init=False, eq=False, repr=False)
 
     form: ClassVar[Form] = Form(cells="[0-9]{1,2}")
     """The kinds of clue that it has. By default, numbers in cells."""
@@ -61,6 +62,7 @@ class Genre(ConstrainedRules[Cell, Move]):
             clues = text_form.read(self.puzzle, self.form)
             if (fault := self.why_invalid(clues)) is not None:
                 raise PuzzleTextError(f"the puzzle is no {self.title}: {fault}")
+            object.__setattr__(self, "_read", clues)
             object.__setattr__(self, "puzzle", text_form.write(clues, self.form))
         elif self.difficulty is None:
             object.__setattr__(self, "difficulty", "easy")
@@ -210,10 +212,7 @@ class Genre(ConstrainedRules[Cell, Move]):
 @functools.lru_cache(maxsize=32)
 def _sheet(genre: Genre) -> Sheet:
     """Rules that have not been dealt have a blank one, which tells what moves there can be."""
-    if genre.puzzle is None:
-        clues = genre.blank(Random(0))
-    else:
-        clues = text_form.read(genre.puzzle, genre.form)
+    clues = genre._read or genre.blank(Random(0))
     return Sheet(clues, problem_of(genre, clues), genre.players[0])
 
 

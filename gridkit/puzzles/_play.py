@@ -13,7 +13,7 @@ import attrs
 from gridkit._rules.layout import Layout
 from gridkit._rules.look import SIDES, Side
 from gridkit._rules.turn import Start, Step
-from gridkit._values.board import Board
+from gridkit._values.board import Board, new_tuple
 from gridkit._values.errors import OptionsError, quote
 from gridkit._values.outcome import Outcome
 from gridkit._values.position import Position
@@ -48,8 +48,14 @@ class Sheet:
     @functools.cached_property
     def homes(self) -> dict[Unknown, tuple[Position, Side | None]]:
         """Where on the board each unknown is read."""
-        asked = self.problem._asked
-        return {u: self.sides(u)[0] if isinstance(u, Edge) else (cell_of(u), None) for u in asked}
+        return {unknown: self._home(unknown) for unknown in self.problem._asked}
+
+    def _home(self, unknown: Any) -> tuple[Position, Side | None]:
+        at = unknown if type(unknown) is Position else new_tuple(Position, unknown[:2])
+        if len(unknown) == 2:
+            return at, None
+        is_on_board = at[0] < self.clues.rows and at[1] < self.clues.cols
+        return (at, unknown[2]) if is_on_board else self.sides(unknown)[0]
 
     def entry(self, board: Board[Cell], unknown: Unknown) -> int | None:
         if (home := self.homes.get(unknown)) is None:
@@ -60,11 +66,14 @@ class Sheet:
         return 1 if side in cell.lines else 0 if side in cell.crosses else None
 
     def entries(self, board: Board[Cell]) -> dict[Unknown, int]:
-        if self.edge is None:  # The quick way.
-            asked = self.problem._asked
-            return {at: c.value for at, c in board.items() if c.value is not None and at in asked}
-        values = ((unknown, self.entry(board, unknown)) for unknown in self.homes)
-        return {unknown: value for unknown, value in values if value is not None}
+        entries: dict[Unknown, int] = {}
+        for at, cell in board.items():
+            if cell.value is not None:
+                entries[at] = cell.value
+            if self.edge and (cell.lines or cell.crosses):
+                sides = cell.lines + cell.crosses
+                entries |= {self.edge(at, side): int(side in cell.lines) for side in sides}
+        return {unknown: entries[unknown] for unknown in entries if unknown in self.problem._asked}
 
     def start(self, layout: Layout, given: Board[Cell] | None = None) -> Start[Cell]:
         """The start of the game, or of one that has the entries and marks of a given board."""
@@ -79,11 +88,18 @@ class Sheet:
             board = board.replace(self._written(board, unknown, value))
         touched = {number for unknown in entries for number in problem._watchers[unknown]}
         flags, broken = self._judged(board, (), touched)
+        is_won = not broken and all(
+            self._is_met(each, problem._values(each, entries))
+            for each in reversed(problem._constraints)
+        )
+        is_full = not self.digits or entries.keys() >= set(
+            filter(problem._is_digit, problem._asked)
+        )
         return Start(
             board.replace(flags),
             state=broken,
             status=self._status(broken),
-            outcome=None if broken else self._outcome(board, ()),
+            outcome=self._won if is_won and is_full else None,
             layout=layout,
         )
 
@@ -123,8 +139,8 @@ class Sheet:
         return move.position if move.side is None else self.edge(move.position, move.side)
 
     def move_for(self, board: Board[Cell], unknown: Unknown, value: int | None) -> Move:
-        at, side = self.homes[unknown]
-        if self.problem._is_digit(unknown):
+        at, side = self._home(unknown)
+        if self.digits and side is None:
             return Move("erase", at) if value is None else Move("place", at, digit=value)
         toggled = self.entry(board, unknown) if value is None else value
         return Move("draw" if toggled else "cross", at, side=side)

@@ -36,7 +36,8 @@ def _any_of(domains: Iterable[int]) -> list[int]:
 class Table(_Listed):
     """`test(*values)` is true. It is tried on every row of values, so keep to a few unknowns.
 
-    With `any_order`, the test gets the values sorted, and far fewer rows are tried.
+    With `any_order`, the test gets the values sorted, and far fewer rows are tried. A test's answers
+    are remembered, so they must depend on the values alone.
 
     Examples:
         >>> Table("r1c1 must be less than r1c2", [(0, 0), (0, 1)], operator.lt).allows([3, 2])
@@ -62,15 +63,20 @@ class Table(_Listed):
         return bool(self._test(*(sorted(filled) if self._any_order else filled)))
 
     def _diagram(self, domains: tuple[int, ...]) -> Diagram:
-        size, test = len(domains), self._test
-        if self._any_order:
-            values = _any_of(domains)
-            diagrams.check_size(math.comb(max(len(values) + size - 1, 0), size))
-            rows = itertools.combinations_with_replacement(values, size)
-            return diagrams.from_combinations(domains, tuple([r for r in rows if test(*r)]))
-        diagrams.check_size(math.prod(domain.bit_count() for domain in domains))
-        ordered = itertools.product(*map(members, domains))
-        return diagrams.from_rows(size, tuple([row for row in ordered if test(*row)]))
+        return _table(self._test, self._any_order, domains)
+
+
+@functools.lru_cache(maxsize=1024)
+def _table(test: Callable[..., object], any_order: bool, domains: tuple[int, ...]) -> Diagram:
+    size = len(domains)
+    if any_order:
+        values = _any_of(domains)
+        diagrams.check_size(math.comb(max(len(values) + size - 1, 0), size))
+        rows = itertools.combinations_with_replacement(values, size)
+        return diagrams.from_combinations(domains, tuple([row for row in rows if test(*row)]))
+    diagrams.check_size(math.prod(domain.bit_count() for domain in domains))
+    ordered = itertools.product(*map(members, domains))
+    return diagrams.from_rows(size, tuple([row for row in ordered if test(*row)]))
 
 
 class Sum(_Listed):
@@ -108,20 +114,22 @@ class Sum(_Listed):
         if not self._different:
             return super().encode(formula)
         domains = tuple([formula._domains[unknown] for unknown in self.unknowns])
-        choices = {digits: formula.variable() for digits in _sets(domains, self._total)}
-        formula.clause(choices.values())
-        for value in _any_of(domains):
-            literals = [formula.literal(unknown, value) for unknown in self.unknowns]
-            users = [choice for digits, choice in choices.items() if value in digits]
-            if not users:
-                formula.at_most(literals, 0)
+        sets, needing = _sets(domains, self._total), _needing(domains, self._total)
+        choices = [formula.variable() for _ in sets]
+        formula.clause(choices)
+        useless: list[int] = []
+        for value, literals in enumerate(formula._by_value(self.unknowns)):
+            if value not in needing:
+                useless += literals
                 continue
-            unused = formula.variable()
-            formula.clause([unused, *literals])
-            formula.at_most([unused, *literals], 1)
-            formula.clause([unused, *users])
-            formula.at_most([unused, *users], 1)
-        return None
+            ways = [list(literals)]
+            if len(needing[value]) < len(sets):  # Either it is unused, or a set with it is chosen.
+                ways[0].append(unused := formula.variable())
+                ways.append([unused, *map(choices.__getitem__, needing[value])])
+            for exactly_one in ways:
+                formula._clauses.append(exactly_one)
+                formula._limits.append((exactly_one, 1))
+        return formula.at_most(useless, 0)
 
     def _culprits(self, values: Values) -> Iterable[Unknown]:
         repeated = AllDifferent("", self.unknowns)._culprits(values) if self._different else ()
@@ -133,6 +141,16 @@ def _sets(domains: tuple[int, ...], total: int) -> tuple[tuple[int, ...], ...]:
     values = _any_of(domains)
     diagrams.check_size(math.comb(len(values), len(domains)))
     return tuple(row for row in itertools.combinations(values, len(domains)) if sum(row) == total)
+
+
+@functools.lru_cache(maxsize=1024)
+def _needing(domains: tuple[int, ...], total: int) -> dict[int, list[int]]:
+    """The numbers of the `_sets` that have each value."""
+    needing: dict[int, list[int]] = {}
+    for number, values in enumerate(_sets(domains, total)):
+        for value in values:
+            needing.setdefault(value, []).append(number)
+    return needing
 
 
 @functools.lru_cache(maxsize=50_000)

@@ -1,5 +1,6 @@
 """KenKen: a Latin square, and a table for each cage. Its text has the clues, and then the cages."""
 
+import functools
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import ClassVar
@@ -10,23 +11,26 @@ from gridkit import Layout, Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Table
 
 SIGNS = str.maketrans("*x/", "\xd7\xd7\xf7")  # As they are printed.
+OPERATIONS: dict[str, Callable[[Sequence[int]], float]] = {  # On digits that are sorted.
+    "+": sum,
+    "*": math.prod,
+    "-": lambda digits: 2 * digits[-1] - sum(digits),
+    "/": lambda digits: digits[-1] ** 2 / math.prod(digits),
+}
 
 
-def results(digits: tuple[int, ...]) -> dict[str, float]:
-    """What each sign makes of some digits, which are sorted."""
-    top, total, product = digits[-1], sum(digits[:-1]), math.prod(digits[:-1])
-    return {"+": top + total, "*": top * product, "-": top - total, "/": top / product}
+@functools.lru_cache(maxsize=1000)
+def makes(clue: str) -> Callable[..., bool]:
+    target, sign = int(clue.rstrip("+-*x/")), clue[-1].replace("x", "*")
+    if operation := OPERATIONS.get(sign):
+        return lambda *digits: operation(digits) == target
+    return lambda *digits: any(each(digits) == target for each in OPERATIONS.values())
 
 
 def clue_for(cells: Sequence[Position], solution: Mapping[Position, int], random: Random) -> str:
-    made = results(tuple(sorted(solution[at] for at in cells)))
-    sign = random.choice([s for s in ("+*-/" if len(cells) == 2 else "+*") if made[s] % 1 == 0])
-    return f"{made[sign]:.0f}{sign * (len(cells) > 1)}"
-
-
-def makes(clue: str) -> Callable[..., bool]:
-    target, signs = int(clue.rstrip("+-*x/")), clue.lstrip("0123456789").replace("x", "*")
-    return lambda *digits: target in map(results(digits).get, signs or "+-*/")
+    digits, signs = sorted(solution[at] for at in cells), "+*-/" if len(cells) == 2 else "+*"
+    sign = random.choice([sign for sign in signs if OPERATIONS[sign](digits) % 1 == 0])
+    return f"{OPERATIONS[sign](digits):.0f}{sign * (len(cells) > 1)}"
 
 
 @attrs.frozen
@@ -66,19 +70,19 @@ class KenKen(Genre):
         return None
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
-        cages = blank.tile([2, 2, 2, 3, 3, 4], random)
-        texts = {cells[0]: clue_for(cells, solution, random) for cells in cages}
-        return blank.replace(cells=texts, regions=cages)
+        grid = blank.replace(regions=blank.tile([2, 2, 2, 3], random))
+        for cells in grid.regions:
+            if len(cells) == 1 and self.difficulty != "easy":  # It would give its digit away.
+                grid = grid.handed_over(cells[0], random)
+        return grid.replace(cells={c[0]: clue_for(c, solution, random) for c in grid.regions})
 
     def mend(
         self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
     ) -> Clues:
         """The cell in doubt joins another cage, and both cages get new clues."""
         moved = clues.handed_over(unknown, random)
-        texts = {
-            c[0]: clues.cells[c[0]] if c in clues.regions else clue_for(c, solution, random)
-            for c in moved.regions
-        }
+        kept = {c[0]: clues.cells[c[0]] for c in moved.regions if c in clues.regions}
+        texts = {c[0]: kept.get(c[0]) or clue_for(c, solution, random) for c in moved.regions}
         return moved.replace(cells=texts) if max(map(len, moved.regions)) <= 4 else clues
 
     def clue_look(self, position: Position, cell: Cell) -> Look:
