@@ -230,9 +230,10 @@ class AllDifferent(Constraint):
                 formula.clause(literals)
 
     def _narrower(self, domains: tuple[int, ...]) -> Narrower:
-        return self._narrow
+        return self._singles
 
-    def _narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
+    @staticmethod
+    def _singles(masks: tuple[int, ...]) -> Sequence[int] | None:
         """Naked and hidden singles. Larger subsets are left to deeper deductions."""
         placed = once = twice = 0
         for mask in masks:
@@ -245,6 +246,8 @@ class AllDifferent(Constraint):
         if (spare := once.bit_count() - len(masks)) < 0:
             return None
         hidden = 0 if spare else once & ~twice
+        if not placed & twice and not hidden & ~placed:
+            return masks
         left = []
         for mask in masks:
             if only_here := mask & hidden:

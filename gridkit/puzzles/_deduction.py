@@ -11,6 +11,7 @@ All the candidates of a grid are the bits of one integer, the state. Each unknow
      11    10    01      r1c1 is unshaded, r1c2 is shaded, and r1c3 may be either
 """
 
+import functools
 from collections.abc import Callable, Iterable, Iterator
 
 from gridkit.puzzles._constraints import Constraint, Count, value_of
@@ -31,9 +32,14 @@ _MOST_REMEMBERED_BITS = 2_000_000  # For each constraint.
 
 
 class Network:
-    """A problem laid out in bits. Constraints go by their numbers, and remember their results."""
+    """A problem laid out in bits. Constraints go by their numbers, and remember their results.
 
-    def __init__(self, problem: Problem) -> None:
+    Networks that are built one after another from like problems can share some of those results.
+    """
+
+    def __init__(self, problem: Problem, earlier: "Network | None" = None) -> None:
+        self._earlier_removers = earlier._shared_removers if earlier else {}
+        self._shared_removers: dict[object, Callable[[int], int]] = {}
         self.domains, self.constraints = problem._domains, problem._constraints
         self.unknowns = list(problem._domains)
         self.width = width = max(2, max(problem._domains.values(), default=0).bit_length())
@@ -46,6 +52,7 @@ class Network:
         self.wide: list[int] = []  # The constraints that only judge.
         self._indexes: dict[int, dict[int, int]] = {}  # For each of those, by offset.
         self._values = {1 << value: value for value in range(width)}
+        self._most_remembered = _MOST_REMEMBERED_BITS // (width * len(self.unknowns) + 200)
         self.work = 0
         """How many times a constraint has been consulted."""
         for number, constraint in enumerate(self.constraints):
@@ -55,7 +62,6 @@ class Network:
             self.removers.append(self._remover(number, constraint, offsets, lowest))
         self.narrow = frozenset(range(len(self.constraints))).difference(self.wide)
         self._effects: list[dict[int, _Effect]] = [{} for _ in self.constraints]
-        self._most_remembered = _MOST_REMEMBERED_BITS // (width * len(self.unknowns) + 200)
         self._woken: list[tuple[frozenset[int], int]] = []
         for unknown in self.unknowns:
             watchers, read = self.narrow.intersection(problem._watchers[unknown]), 0
@@ -95,17 +101,21 @@ class Network:
                 0 if allows([values(bits >> o & field) for o in offsets]) else BROKEN
             )
 
+        @functools.lru_cache(maxsize=self._most_remembered)
         def remove(bits: int) -> int:
             masks = tuple([bits >> offset & field for offset in offsets])
             if 0 in masks or (left := narrow(masks)) is None:
                 return BROKEN
+            if left is masks:
+                return 0
             removed = 0
             for mask, kept, offset in zip(masks, left, offsets):  # noqa: B905
                 if mask != kept:
                     removed |= (mask ^ kept) << offset
             return removed
 
-        return remove
+        key = narrow, field, *offsets
+        return self._shared_removers.setdefault(key, self._earlier_removers.get(key, remove))
 
     def removed_by(self, number: int, state: int) -> int:
         return self.removers[number](state & self.scopes[number])
@@ -269,7 +279,7 @@ class Deducer:
         """
         network, survivors, width = self.network, self._survivors, self.network.width
         state, untried, judge = -1, 0, None
-        for bit in members(self.doubts):
+        for bit in self._likeliest_first():
             if state != self.state:
                 state, untried, judge = self.state, self.doubts, None
             if not untried >> bit & 1:
@@ -296,6 +306,14 @@ class Deducer:
                 gone = state ^ after
                 implied = (gone & self._lowest) << 1 | gone >> 1 & self._lowest
                 survivors.update(dict.fromkeys(members(implied & untried), survived))
+
+    def _likeliest_first(self) -> list[int]:
+        """The doubts. Ruling out one of a cell's last few digits leads furthest."""
+        state, width, field = self.state, self.network.width, self.network.field
+        bits = members(self.doubts)
+        if width > 2:
+            bits.sort(key=lambda bit: (state >> bit - bit % width & field).bit_count())
+        return bits
 
     def ways(self, depth: int) -> list[int | None]:
         """The arguments to `refuted` that together find every deduction of this depth."""

@@ -15,7 +15,7 @@ from gridkit.puzzles._formula import TRUE, Formula, members
 from gridkit.puzzles._unknowns import Unknown
 
 MOST_ROWS = 1_000_000
-_MOST_REMEMBERED = 2000
+_FEW_ROWS = 2000
 
 Layer = list[tuple[Any, int, Any]]
 
@@ -37,16 +37,36 @@ class Diagram:
                 for source, arcs in futures.items()
             }
             self.layers.insert(0, [(n, v, t) for arcs, n in nodes.items() for v, t in arcs])
-        self._known: dict[tuple[int, ...], Sequence[int] | None] = {}
+
+    @functools.cached_property
+    def _rows_with(self) -> list[list[tuple[int, int]]] | None:
+        """For each unknown, each value's bit and a bit for each row that has it; `None` if the
+        rows are many."""
+        paths: dict[int, list[tuple[int, ...]]] = {0: [()]}
+        for layer in self.layers:
+            before, paths = paths, {}
+            for source, value, target in layer:
+                paths.setdefault(target, []).extend([(*path, value) for path in before[source]])
+            if sum(map(len, paths.values())) > _FEW_ROWS:
+                return None
+        columns: list[dict[int, int]] = [{} for _ in self.layers]
+        for number, row in enumerate(paths.get(0, ())):
+            for column, value in zip(columns, row, strict=True):
+                column[1 << value] = column.get(1 << value, 0) | 1 << number
+        return [list(column.items()) for column in columns]
 
     def narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
-        if masks not in (known := self._known):
-            if len(known) > _MOST_REMEMBERED:
-                known = self._known = {}
-            known[masks] = self._narrow(masks)
-        return known[masks]
+        if (columns := self._rows_with) is None:
+            return self._narrow_by_arcs(masks)
+        alive = 0 if self.is_empty else -1
+        for column, mask in zip(columns, masks, strict=True):
+            for bit, rows in column:
+                if not mask & bit:
+                    alive &= ~rows
+        left = [sum([bit for bit, rows in column if rows & alive]) for column in columns]
+        return left if alive and all(left) else None
 
-    def _narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
+    def _narrow_by_arcs(self, masks: tuple[int, ...]) -> Sequence[int] | None:
         reached, open_arcs = {0}, []
         for layer, mask in zip(self.layers, masks, strict=True):
             open_arcs.append(arcs := [a for a in layer if mask >> a[1] & 1 and a[0] in reached])

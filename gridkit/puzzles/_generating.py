@@ -104,6 +104,7 @@ class Generator:
         level = DIFFICULTIES.index(difficulty)
         self.depth, self.depth_below = genre.depths[level], (0, *genre.depths)[level]
         self.work = self.drafts = self.too_easy = 0
+        self._last: Network | None = None
 
     def puzzle(self) -> Clues:
         while True:
@@ -143,7 +144,8 @@ class Generator:
                 raise PluginError(
                     f"{self.genre.name} made clues that their own solution breaks: {each.says}"
                 )
-        deducer = Deducer(network := Network(problem), solution)
+        deducer = Deducer(network := Network(problem, self._last), solution)
+        self._last = network
         before = None
         if below:
             deducer.run(below)

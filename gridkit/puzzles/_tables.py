@@ -106,8 +106,7 @@ class Sum(_Listed):
     def _narrower(self, domains: tuple[int, ...]) -> Narrower:
         if not self._different:
             return super()._narrower(domains)
-        sets = tuple(sum(1 << value for value in each) for each in _sets(domains, self._total))
-        return functools.partial(_within_sets, sets)
+        return _by_sets(domains, self._total)
 
     def encode(self, formula: Formula) -> None:
         """For different values: one of the sets with that total is chosen, and each is placed."""
@@ -153,7 +152,12 @@ def _needing(domains: tuple[int, ...], total: int) -> dict[int, list[int]]:
     return needing
 
 
-@functools.lru_cache(maxsize=50_000)
+@functools.lru_cache(maxsize=1024)
+def _by_sets(domains: tuple[int, ...], total: int) -> Narrower:
+    sets = tuple(sum(1 << value for value in each) for each in _sets(domains, total))
+    return functools.partial(_within_sets, sets)
+
+
 def _within_sets(sets: tuple[int, ...], masks: tuple[int, ...]) -> list[int] | None:
     """Keep the digits of the sets that still fit, as a person does with a table of combinations.
 

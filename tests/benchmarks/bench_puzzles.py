@@ -2,7 +2,7 @@
 
 All times are CPU time. A published puzzle is timed once, from its text, so no result is cached.
 Puzzlekit finds one solution, on one worker. gridkit also starts a game and proves that there is no
-other solution.
+other solution. Puzzlekit is stopped after two seconds, which is far above its medians.
 """
 
 import json
@@ -52,8 +52,11 @@ def solving():
         return skipped(work, "puzzlekit is not installed")
 
     def theirs(genre, text):
-        options = {"num_search_workers": 1, "num_workers": 1, "time_limit_sec": 2}
-        puzzlekit.solve(text, PUZZLEKIT[genre], solver_options=options)
+        options = {"num_search_workers": 1, "time_limit_sec": 2}
+        start = time.perf_counter()
+        result = puzzlekit.solve(text, PUZZLEKIT[genre], solver_options=options)
+        is_solved = result.solution_data["status"] in ("Optimal", "Feasible")
+        assert is_solved or time.perf_counter() - start > 1, result.solution_data["status"]
 
     ratios = []
     for genre in PUZZLEKIT:

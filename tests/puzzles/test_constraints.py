@@ -193,6 +193,13 @@ def test_deduction_settles_the_last_blank(case):
             assert deducer.solution()[unknowns[0]] == row[0]
 
 
+def test_a_sum_with_too_many_rows_to_list_still_narrows():
+    network = Network(Problem(Digits(LONG, range(1, 10)), [Sum("", LONG, 35)]))
+    state = network.state(dict(zip(LONG, [9, 9, 9, 3, 1], strict=False)))
+    assert network.mask(Deducer(network, state=state).state, LONG[-1]) == 0b1110
+    assert Deducer(network, state=network.state(dict.fromkeys(LONG[:4], 9))).state == 0
+
+
 def test_runs_force_what_all_placings_agree_on():
     clue = Runs("", LONG, [3, 1])
     assert clue.forced([None] * 7) == [None, None, 1, None, None, None, None]

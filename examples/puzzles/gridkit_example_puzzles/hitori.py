@@ -1,5 +1,6 @@
 """Hitori: shading, counts, and one connected group."""
 
+import functools
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
@@ -7,6 +8,22 @@ import attrs
 
 from gridkit import Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import Clues, Connected, Constraint, Count, Genre, Shading
+
+
+@functools.lru_cache(maxsize=8)
+def shape(rows: int, cols: int) -> list[Constraint]:
+    """The rules that do not depend on the numbers."""
+    grid = Clues(rows, cols)
+    pairs = [*grid.blocks(1, 2), *grid.blocks(2, 1)]
+    open_sides = {at: grid.neighbors(at) for at in grid.positions if min(rows, cols) > 1}
+    return [
+        *(Count("shaded cells must not share a side", pair, at_most=1) for pair in pairs),
+        *(
+            Count(f"{at.notation} must not be shut in", cells, at_least=1, value=0)
+            for at, cells in open_sides.items()
+        ),
+        Connected("the unshaded cells must stay joined", grid.positions, value=0, depth=4),
+    ]
 
 
 @attrs.frozen
@@ -33,13 +50,7 @@ class Hitori(Genre):
             for number, cells in places.items():
                 if number and len(cells) > 1:
                     yield Count(f"{name} may show only one {number}", cells, at_most=1, value=0)
-        for pair in (*clues.blocks(1, 2), *clues.blocks(2, 1)):
-            yield Count("shaded cells must not share a side", pair, at_most=1)
-        for at in clues.positions if min(clues.rows, clues.cols) > 1 else ():  # The plainest cuts.
-            yield Count(
-                f"{at.notation} must not be shut in", clues.neighbors(at), at_least=1, value=0
-            )
-        yield Connected("the unshaded cells must stay joined", clues.positions, value=0, depth=4)
+        yield from shape(clues.rows, clues.cols)
 
     def why_invalid(self, clues: Clues) -> str | None:
         blanks = (at for at in clues.positions if at not in clues.cells)
