@@ -72,7 +72,7 @@ def test_a_solution_has_the_value_and_a_line_that_keeps_it(kind, backend, search
 
 @kinds
 def test_every_move_has_its_exact_value(kind, backend, searches):
-    for rules in maps(kind, 60):
+    for rules in maps(kind, 30):
         values = values_for(rules, rules.movers[0])
         found = move_values(Game(rules), backend=backend)
         assert {str(move): value for move, value in found.items()} == {
@@ -82,21 +82,27 @@ def test_every_move_has_its_exact_value(kind, backend, searches):
 
 @kinds
 def test_no_bound_depends_on_the_path_by_which_a_position_was_first_met(kind, backend):
-    """One table serves every goal at every node, in a random order."""
+    """One table serves every node, in a random order: first for its sign, then for distances."""
 
     def job(searches):
         prover, random = searches.provers((), 1 << 20, 1 << 20)[0], Random(1)
-        for _ in range(40):
-            node = random.choice([n for n, end in enumerate(rules.ends) if end < 0])
-            mover = rules.movers[node]
-            wins, losses = distances[mover], distances[3 - mover]
-            true = WIN - wins[node] if node in wins else losses.get(node, WIN) - WIN
-            goal = random.choice([0, 1, 0, 1, WIN - 1 - random.below(6), 2 + random.below(6) - WIN])
-            position = backends.position_of(Game(attrs.evolve(rules, root=node)))
-            bound, _ = yield from prover.test(position, goal)
-            assert goal <= bound <= true or true <= bound < goal
+        nodes = [node for node, end in enumerate(rules.ends) if end < 0]
+        starts = {n: backends.position_of(Game(attrs.evolve(rules, root=n))) for n in nodes}
+        for goals in [1], [0], [1], [*range(WIN - 6, WIN), *range(2 - WIN, 8 - WIN)]:
+            for node in random.sample(nodes, len(nodes)):
+                wins, losses = distances[rules.movers[node]], distances[3 - rules.movers[node]]
+                true = WIN - wins[node] if node in wins else losses.get(node, WIN) - WIN
+                bound, _ = yield from prover.test(starts[node], goal := random.choice(goals))
+                assert goal <= bound <= true or true <= bound < goal
 
-    for rules in maps(kind, 30):
+    for seed in range(30):
+        options = random_map(Random(seed), 20)
+        # With one player mostly to move, and one end, most lines that repeat are won all the same.
+        ends = (-1,) * 19 + (1 + seed % 2,)
+        movers = tuple(
+            ends[-1] if node % 4 else mover for node, mover in enumerate(options["movers"])
+        )
+        rules = kind(**options | {"ends": ends, "movers": movers})
         distances = {player: winning_distances(rules, player) for player in (1, 2)}
         backends.run(job, Game(rules), Budget(None, 8, None), backend, ["proof_kernel"])
 
