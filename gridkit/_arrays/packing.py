@@ -75,11 +75,6 @@ class Field(NamedTuple):
     is_small: bool = False
     """Whether it is a constant whose numbers fit in 50 bits, so that few sums can overflow."""
 
-    @property
-    def depth(self) -> int:
-        """2 for a tuple of tuples, and so on."""
-        return max(len(self.classes) - 1, 1)
-
 
 class UnpackableError(Exception):
     """A state's fields no longer have the types and lengths that they began with."""

@@ -176,7 +176,7 @@ def test_a_key_tells_which_field_holds_an_item_and_survives_pickling():
     for game, move in zip(games, ("r1c1", "r1c2", "r2c1", "r2c2"), strict=True):
         game.play(move)
         assert pickle.loads(pickle.dumps(game)).key() == game.key()
-        assert pickle.loads(pickle.dumps(game.key())) == game.key()
+        assert pickle.loads(pickle.dumps(key := game.turn.state.key())) == key
     assert len({game.key() for game in games}) == 4
 
 
