@@ -162,7 +162,8 @@ class _Argument(Teller):
         deductions = list(map(_direct, deductions))
         groups: list[list[Deduction]] = []
         for is_supposition, run in itertools.groupby(deductions, lambda each: each.is_supposition):
-            groups += ([each] for each in run) if is_supposition else self._few_at_a_time(run)
+            alike = list(run)
+            groups += [[each] for each in alike] if is_supposition else self._few_at_a_time(alike)
         return [self._step(group, goal if group is groups[-1] else None) for group in groups]
 
     def _few_at_a_time(self, deductions: Iterable[Deduction]) -> list[list[Deduction]]:

@@ -36,7 +36,7 @@ def _any_of(domains: Iterable[int]) -> list[int]:
 class Table(_Listed):
     """`test(*values)` is true. It is tried on every row of values, so keep to a few unknowns.
 
-    With `any_order`, the test gets the values sorted, and far fewer rows are tried. A test's answers
+    With `any_order`, the test gets the values sorted, and far fewer rows are tried. Its answers
     are remembered, so they must depend on the values alone.
 
     Examples:
