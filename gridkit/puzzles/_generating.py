@@ -26,10 +26,10 @@ BUDGET = 200_000_000
 """The work allowed for one puzzle. A unit is about that of consulting one constraint."""
 _MOST_DRAFTS = 20_000
 _COST_OF_A_CONSTRAINT = 100  # To build it, in units of work.
-_PATIENCE = 6  # Changes with no gain that a new draft gets. One that took long gets more.
+_PATIENCE = 6  # The least number of changes to try, after each that made a draft better.
 _BATCHES = 8  # The first clues are added this share of them at a time.
 _FAR, _NEAR = 3, 8  # A draft is far from solved, or near it, with one candidate in so many left.
-_PRUNING = 40_000  # The work spent on dropping clues that later ones made needless.
+_PRUNING = 25_000  # The work spent on dropping clues that later ones made needless.
 
 
 class Source(Protocol):
@@ -180,8 +180,8 @@ class Generator:
         draft, depths = self._draft(clues, solution, *thorough), thorough
         if draft.has_doubts_about(_FAR):  # Deep deductions would take long, and find little.
             draft = self._draft(clues, solution, *(depths := (genre.depths[0], 0)))
-        tries = last_gain = 0
-        while tries < _PATIENCE + 3 * last_gain:
+        tries, most_tries = 0, _PATIENCE
+        while tries < most_tries:
             if depths != thorough and not draft.has_doubts_about(_NEAR):
                 draft = self._draft(draft.clues, draft.solution, *(depths := thorough))
             if draft.is_done:
@@ -189,8 +189,10 @@ class Generator:
             (clues, solution), tries = changed(draft), tries + 1
             if clues is not None and clues != draft.clues:
                 other = self._draft(clues, solution, *depths)
-                if other.rank <= draft.rank:
-                    draft, last_gain = other, tries if other.rank < draft.rank else last_gain
+                if other.rank < draft.rank:  # The more work has gone into it, the more it is worth.
+                    is_surer = other.doubts.bit_count() < draft.doubts.bit_count()
+                    most_tries = max(most_tries, tries + 2 * tries * is_surer + _PATIENCE)
+                draft = other if other.rank <= draft.rank else draft
         return draft if depths == thorough else None
 
     def _changed(

@@ -114,7 +114,8 @@ def ranking():
                 ours.append(
                     GRADES.index(puzzles.grade(gridkit.create(genre, puzzle=text)).difficulty)
                 )
-        report(work, spearman(theirs, ours), f"{len(ours)} puzzles of {len(levels)} levels")
+        counts = ", ".join(f"{ours.count(rank)} {name}" for rank, name in enumerate(GRADES))
+        report(work, spearman(theirs, ours) if len(set(ours)) > 1 else 0, counts)
     return None
 
 
