@@ -54,7 +54,7 @@ class StarBattle(Genre):
     def derive(
         self, blank: Clues, solution: Mapping[Position, int], random: Random
     ) -> Clues | None:
-        regions = blank.surround(filter(solution.get, blank.positions), self.stars, random)
+        regions = blank.surround([at for at in solution if solution[at]], self.stars, random)
         return None if regions is None else blank.replace(regions=regions)
 
     def mend(
