@@ -20,7 +20,7 @@ class StarBattle(Genre):
 
     size: int = option(8, low=5, high=11)
 
-    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 8, 10)}
+    presets: ClassVar = {f"{n}x{n}": Preset(f"{n} x {n}", size=n) for n in (6, 8)}
     form = Form(regions=True, numbers="stars")
     is_sparse = False
 
