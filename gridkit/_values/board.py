@@ -25,7 +25,12 @@ OtherT = TypeVar("OtherT", bound=Hashable)
 Pair: TypeAlias = tuple[int, int]
 Cells: TypeAlias = Mapping[Position, CellT] | Mapping[Pair, CellT]
 
-_EDGE: Any = object()
+
+class _Edge:
+    """What lies past the board. It is a class, so that a key equals its own pickle."""
+
+
+_EDGE: Any = _Edge
 _SMALL = 4096  # Cells.
 # A named tuple's own constructor is a Python function, and takes twice as long.
 new_tuple: Callable[..., Any] = tuple.__new__

@@ -512,3 +512,10 @@ def test_an_outcome_holds_positions_and_a_draw_is_asked_for_by_name():
     with pytest.raises(TypeError):
         Outcome(None, "level", (), True)
     assert "state: Any = KEEP" in str(inspect.signature(Step))
+
+
+@pytest.mark.parametrize("name", ["clicker", "connect-four", "sudoku"])
+def test_a_key_equals_its_own_pickle(name):
+    game = gridkit.create(name, seed=1)
+    game.play(game.legal_moves()[0])
+    assert pickle.loads(pickle.dumps(game.key())) == game.key()

@@ -1,6 +1,5 @@
 """The rules of dots-and-boxes and tron."""
 
-
 import pytest
 
 import gridkit

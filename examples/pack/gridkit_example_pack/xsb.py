@@ -34,7 +34,9 @@ def read_level(text: str, number: int = 1) -> Level:
     """Raises `OptionsError` unless the text has such a level, walled in, with a box to push."""
     levels = levels_in(text)
     if not levels:
-        raise OptionsError("the text has no Sokoban level; level= takes a file's text, not its name")
+        raise OptionsError(
+            "the text has no Sokoban level; level= takes a file's text, not its name"
+        )
     if number > len(levels):
         raise OptionsError(f"there is no level {number}: the collection has {len(levels)}")
     board = _board(levels[number - 1])
