@@ -8,7 +8,7 @@ import time
 
 import gridkit
 from gridkit.compiled import compile_rules, set_backend
-from tests.benchmarks.harness import ROOT, best_times, report, run_on, skipped
+from tests.benchmarks.harness import best_times, report, run_fresh, skipped
 
 PEERS = {
     "connect-four": "connect_four",
@@ -89,11 +89,11 @@ def compiling():
     """The first game also compiles the move kernel, which all games share."""
     with tempfile.TemporaryDirectory() as cache:
         for name in PEERS:
-            cold, *warm = (float(run_on(ROOT, FIRST_COMPILED_MOVE, name, cache)) for _ in range(3))
+            cold, *warm = (float(run_fresh(FIRST_COMPILED_MOVE, name, cache)) for _ in range(3))
             detail = "with the shared kernel" if name == "connect-four" else ""
             report(f"{name}: first compilation, seconds", cold, detail)
             report(f"{name}: warm start, seconds", min(warm), "importing Numba included")
-        cold, warm = (float(run_on(ROOT, WARM_UP, cache)) for _ in range(2))
+        cold, warm = (float(run_fresh(WARM_UP, cache)) for _ in range(2))
         report('warm_up("connect-four"), the rest compiled, seconds', cold)
         report('warm_up("connect-four"), from the cache, seconds', warm, "importing Numba included")
 

@@ -9,7 +9,7 @@ import pyspiel
 from pettingzoo.classic.connect_four import connect_four as pettingzoo_connect_four
 
 import gridkit
-from tests.benchmarks.harness import ROOT, best_times, report, run_on
+from tests.benchmarks.harness import best_times, report, run_fresh
 
 MOVES = 40_000
 
@@ -120,7 +120,7 @@ def scaling(label, name, small, large):
 
 def plain_move():
     """The peer is a Python call that does nothing, timed in the same process."""
-    rounds = [map(float, run_on(ROOT, PLAIN_GAME).split()) for _ in range(7)]
+    rounds = [map(float, run_fresh(PLAIN_GAME).split()) for _ in range(7)]
     move, call = map(min, zip(*rounds, strict=True))
     detail = f"{move * 1e6:.2f} us / {call * 1e9:.0f} ns"
     report("a move of trivial rules, time / an empty function call's", move / call, detail)
@@ -139,7 +139,7 @@ def history_bytes():
 
 def start_up(code):
     timed = f"import time; t = time.perf_counter(); {code}; print(time.perf_counter() - t)"
-    return float(run_on(ROOT, timed))
+    return float(run_fresh(timed))
 
 
 def run():

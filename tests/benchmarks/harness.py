@@ -1,17 +1,12 @@
 """What the benchmarks share. Each `bench_*.py` has a `run()` that prints its figures."""
 
-import atexit
-import functools
 import gc
 import os
-import shutil
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 
-from tests.surface import ROOT, records, signatures
+from tests.surface import ROOT
 
 
 def best_times(*jobs, rounds=5, clock=time.perf_counter):
@@ -26,23 +21,12 @@ def best_times(*jobs, rounds=5, clock=time.perf_counter):
     return [min(taken) for taken in times]
 
 
-@functools.cache
-def first_release():
-    """A folder with the source of release 1.0; `None` outside a git clone."""
-    if not (ROOT / ".git").exists():
-        return None
-    folder = Path(tempfile.mkdtemp())
-    atexit.register(shutil.rmtree, folder)
-    return signatures.extract(records.commit_of("1.0"), folder / "source")
-
-
-def run_on(source, code, *arguments):
-    """What `code` prints in a new interpreter that imports gridkit and the games from `source`."""
-    folders = ["", "plugins", "examples/pack", "examples/tic-tac-toe"]
-    env = os.environ | {"PYTHONPATH": os.pathsep.join(str(source / name) for name in folders)}
+def run_fresh(code, *arguments):
+    """What `code` prints in a new interpreter."""
+    env = os.environ.copy()
     env.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package has its bytecode.
     command = [sys.executable, "-c", code, *map(str, arguments)]
-    return subprocess.check_output(command, cwd=source, env=env, text=True).strip()
+    return subprocess.check_output(command, cwd=ROOT, env=env, text=True).strip()
 
 
 def report(work, value, detail="", *, at_most=None, at_least=None):
