@@ -23,6 +23,7 @@ def check(path):
     if again["rules_version"] == stored["rules_version"]:
         assert stored.pop("options").items() <= again["options"].items()
         del stored["digest"]  # Cells may have gained fields.
+        stored.pop("checksum", None)  # So may the options.
         assert stored.items() <= again.items()
 
 
@@ -32,6 +33,15 @@ def test_every_recorded_save_opens_whole():
     for path in saves:
         if path.name != "settings.json":
             check(path)
+
+
+def test_every_recorded_position_opens_as_the_board_of_its_save():
+    paths = sorted(FIXTURES.glob("saves-*/*.position.txt"))
+    assert len(paths) >= 18
+    for path in paths:
+        game = gridkit.loads_position(path.read_text())
+        saved = gridkit.load(path.with_name(f"{game.name}.json"))
+        assert (game.board, game.score, game.status) == (saved.board, saved.score, saved.status)
 
 
 @pytest.mark.parametrize("release", records.releases())
