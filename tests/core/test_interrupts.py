@@ -6,6 +6,7 @@ import itertools
 import os
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -51,8 +52,10 @@ def interrupted_at(count):
 )
 @pytest.mark.parametrize("action", ["play", "undo", "redo", "restart"])
 def test_an_interrupt_at_any_instruction_leaves_the_game_whole(name, options, backend, action):
-    with set_backend(backend):
-        interrupt_everywhere(play_on(gridkit.create(name, seed=1, **options), 3), action)
+    # On a thread of its own, as an interrupt that leaves a handler early corrupts `sys.exc_info`.
+    with set_backend(backend), ThreadPoolExecutor(1) as thread:
+        game = play_on(gridkit.create(name, seed=1, **options), 3)
+        thread.submit(interrupt_everywhere, game, action).result()
 
 
 def interrupt_everywhere(start, action):

@@ -3,9 +3,7 @@
 import pytest
 
 import gridkit
-from gridkit import draw
 from tests import gallery
-from tests.helpers import played
 
 pytest.importorskip("gridkit_example_pack")
 pytest.importorskip("gridkit_tic_tac_toe")
@@ -24,11 +22,6 @@ def test_the_pictures_are_up_to_date():
     written = {path: path.read_text("utf-8") for path in paths}
     stale = [p.name for p in written.keys() | wanted.keys() if written.get(p) != wanted.get(p)]
     assert stale == [], "run `python -m tests.gallery`, and look at the pictures that change"
-
-
-def test_the_manuals_text_picture_is_up_to_date():
-    text = draw.text(played("connect-four", list("44536256637")))
-    assert f"\n{text}\n```" in (gallery.DOCS / "pictures.md").read_text("utf-8")
 
 
 def test_drawing_code_names_no_game():

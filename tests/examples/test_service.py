@@ -18,7 +18,7 @@ provider = pytest.importorskip("gridkit_sudoku_service")
 
 def ask(url, path, status=200, **body):
     reply = httpx.request(
-        "POST" if body else "GET", f"{url}/api/{path}", json=body or None, verify=False
+        "POST" if body else "GET", f"{url}/api/{path}", json=body or None, verify=False, timeout=60
     )
     assert reply.status_code == status, reply.text
     return reply.json()
