@@ -70,7 +70,8 @@ class KenKen(Genre):
         return None
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
-        grid = blank.replace(regions=blank.tile([2, 2, 2, 3], random))
+        sizes = [2, 3] if self.difficulty == "hard" else [2, 2, 2, 3]  # Pairs give more away.
+        grid = blank.replace(regions=blank.tile(sizes, random))
         for cells in grid.regions:
             if len(cells) == 1 and self.difficulty != "easy":  # It would give its digit away.
                 grid = grid.handed_over(cells[0], random)
