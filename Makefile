@@ -54,6 +54,7 @@ mutate: .venv/.group-test pack
 	@touch $@
 
 .venv/.pack: .venv/.core $(EXAMPLES:%=%/pyproject.toml)
+	$(INSTALL) --editable ".[puzzles]"
 	$(INSTALL) --no-deps $(EXAMPLES:%=--editable %)
 	@touch $@
 

@@ -73,6 +73,15 @@ def test_example_games_come_and_go_with_pip(built, run):
     assert run("python", "-c", PLAY) == ["clicker", "connect-four", "sudoku", "tic-tac-toe"]
 
 
+def test_the_command_plays_a_strangers_game_outside_the_clone(built, run):
+    examples = [ROOT / f"examples/{name}" for name in ("players", "puzzles", "tic-tac-toe")]
+    run("pip", "install", "-c", ROOT / "constraints.txt", f"{built['wheel']}[puzzles]", *examples)
+    assert "resigned" in run("sh", "-c", "echo resign | gridkit-play tic-tac-toe")
+    assert "cage" in run("sh", "-c", "echo rules | gridkit-play kenken")
+    assert "--port" in run("gridkit-play", "--serve", "--help")
+    assert list(run.folder.parent.glob("env/lib/*/*/gridkit_play/service/page/index.html"))
+
+
 def test_an_app_frozen_by_pyinstaller_has_the_games_that_were_installed(built, run):
     packages = built["wheel"], ROOT / "examples/tic-tac-toe", "pyinstaller"
     run("pip", "install", "-c", ROOT / "constraints.txt", *packages)
