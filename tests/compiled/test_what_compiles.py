@@ -245,7 +245,7 @@ STOPPED = {
     "return a * math.inf - math.inf": NotImplementedError,
     "return (a + 1000) is (b + 999)": NotImplementedError,
     "self.items[:a] = []": NotImplementedError,
-    "self.n = a / 2 if a else 0": NotImplementedError,
+    "self.n = [0, a / 2][a]": NotImplementedError,
     "return [0] * (a << 40)": MemoryError,
     "return self.program14(a, b)": RecursionError,
     "return math.sqrt(-2 * a)": ValueError,
