@@ -77,7 +77,8 @@ STATEMENTS = """i = <int>; a += <int>; b = <int>; late = <int>; x = <number>; xs
     s.update(<list>); d[<int>] = <int>; d.pop(<int>, 0); self.n = <int>; self.x = <number>;
     self.flag = <bool>; self.items[<int>] = <int>; self.flags[<int> % 2] = <bool>; maybe = <int>;
     self.marks[1] = <int>; self.cells[<int> % 9 + 5] = <int> % 4; g = iter(<items>); maybe = None;
-    self.show(<any>); self.show(<any>); self.show(<set>); self.show(<bool>); self.show(<items>)"""
+    self.show(<any>); self.show(<any>); self.show(<set>); self.show(<bool>); self.show(<items>);
+    if <bool> and <bool>: xs.append(<int>); if <bool>: a += <int>"""
 BLOCKS = [
     "if <bool>:",
     "if <any>:",

@@ -215,9 +215,40 @@ for i in range(a * 10_000):
     total += row[-1] + len(row)
 return total
 """
+# Short branches are run whether or not their condition holds, which must never show.
+SHORT_BRANCHES = """
+return [self.items[i] * 2 for i in range(-5, 6) if 0 <= i < 3], [a // i for i in range(-2, 3) if i]
+return [i * 2**62 for i in range(4) if i < 2], [(i, a) for i in range(5) if i != a if i != b]
+return [self.items[i] for i in range(a) if i != b]
+return a > 0 and self.items[a] > 1, b == 0 or a % b == 1, a < b and b < 4 and self.note(a)
+return [self.random.below(5) for i in range(6) if i < a], self.random.below(9)
+
+found, count, last = [], 0, -1  #
+for i in range(-4, 5):
+    if i % 2 and i < a and self.items[i] > 1:
+        found.append(i + b)
+    if i > b or i == a:
+        count += 1
+        last = i
+return found, count, last
+
+found, count = [], 0  #
+for i in range(4):
+    if i < a:
+        found.append(i)
+        count += len(found) // (i - b)
+    if i == b:
+        self.n += 1
+return found, count
+
+if a > 1:  #
+    late = b
+best = b or None
+return b > 2 and late, best is not None and best + 1
+"""
 THE_SAME = {
     "integers": INTEGERS, "floats": FLOATS, "lists": LISTS, "iteration": ITERATION, "sets": SETS,
-    "statements": STATEMENTS,
+    "statements": STATEMENTS, "short branches": SHORT_BRANCHES,
 }  # fmt: skip
 
 

@@ -15,6 +15,7 @@ Each module uses only those above it:
     constants, attributes,
       operators, constructors,
       calls                        finding the operation for some operands
-    instructions, flow             one function: its instructions, then its branches and loops
+    instructions, speculation,
+      flow                         one function: its instructions, then its branches and loops
     runtime, machine_code          the whole module, and loading it
 """

@@ -16,15 +16,25 @@ from typing import Any, NamedTuple, NoReturn
 
 from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
 from gridkit._jit.compiler.kinds import BOOL, INT, Const, Kind, Struct
-from gridkit._jit.compiler.module import ALLOCATES, Effects, Module, Routine, number_in
+from gridkit._jit.compiler.module import (
+    ALLOCATES,
+    IS_SLOW,
+    WRITES,
+    Effects,
+    Module,
+    Routine,
+    number_in,
+)
 
 Word = int | str
 
 # The words of the context.
 RANDOM, LOG, TOP, END, CHUNK, DEPTH, HOOK, PLACE, CONTEXT_WORDS = range(9)
 LIKELY, UNLIKELY, INVARIANT = "!prof !0", "!prof !1", "!invariant.load !2"
+UNPREDICTABLE = "!unpredictable !2"
+ARENA_OR_CONTEXT = "!tbaa !7"  # For a call that touches no other region.
 COUNT, SMALL = "!range !5", "!range !6"
-FIRST_REGION = 7  # The number of the first metadata node that describes a region.
+FIRST_REGION = 9  # The number of the first metadata node that describes a region.
 
 _COMPARISONS = {
     "eq": operator.eq, "ne": operator.ne, "slt": operator.lt, "sle": operator.le,
@@ -107,7 +117,8 @@ class Builder:
         self.place: Place | None = None
         self.position: Hashable = None
         self.effects = Effects()
-        self.inlined_size = 0
+        self.size = 0
+        """The lines so far, with those of the routines that will be inlined."""
         self.blocks: list[Block] = []
         self.entry = self.block = self.new_block()
         self._count = 0
@@ -115,6 +126,8 @@ class Builder:
         self._failures: dict[tuple[int, int, Block | None], Block] = {}
         self.landing: Block | None = None
         """Where errors go, inside a `try`."""
+        self.bail_out: Block | None = None
+        """Where every failure goes while a block is run ahead: see `speculation`."""
         self._conditions: dict[Word, Word] = {}
         self.clues: dict[Word, Clue] = {}
         """What a condition, or a bool's word, says about the kind of a union."""
@@ -139,6 +152,7 @@ class Builder:
 
     def do(self, text: str) -> None:
         self.block.lines.append(text)
+        self.size += 1
 
     def get(self, text: str) -> str:
         self.do(f"{(name := self.name())} = {text}")
@@ -175,10 +189,10 @@ class Builder:
             self.clues[opposite] = Clue(clue.value, clue.not_if_false, clue.not_if_true)
         return opposite
 
-    def select(self, condition: Word, a: Word, b: Word) -> Word:
+    def select(self, condition: Word, a: Word, b: Word, hint: str = "") -> Word:
         if isinstance(condition, int) or a == b:
             return a if condition else b
-        return self.get(f"select i1 {condition}, i64 {a}, i64 {b}")
+        return self.get(f"select i1 {condition}, i64 {a}, i64 {b}{hint and ', '}{hint}")
 
     def boolean(self, condition: Word) -> Value:
         if isinstance(condition, int):
@@ -218,6 +232,7 @@ class Builder:
         return self.get(f"load i64, ptr {self.pointer(address, index)}, align 8, {note}")
 
     def write(self, region: str, address: Word, index: Word, word: Word) -> None:
+        self.effects.add(WRITES)
         self.do(
             f"store i64 {word}, ptr {self.pointer(address, index)}, align 8, {self.tag(region)}"
         )
@@ -278,11 +293,12 @@ class Builder:
     def all_or_nothing(self) -> Iterator[None]:
         """If what is written inside is refused, it is taken back."""
         block, lines, blocks = self.block, len(self.block.lines), len(self.blocks)
+        size = self.size
         try:
             yield
         except RefusedError:
             del self.blocks[blocks:], block.lines[lines:]
-            self.block = block
+            self.block, self.size = block, size
             raise
 
     # Failing
@@ -301,11 +317,14 @@ class Builder:
 
     def failure(self, hook: int | None, may_land: bool = True) -> Block:
         """The block that fails with a hook, or passes on a callee's failure with this line."""
+        if self.bail_out:
+            return self.bail_out
         landing = self.landing if may_land else None
         key = -1 if hook is None else hook, number_in(self.module.places, self.place), landing
         if key not in self._failures:
             current, self.block = self.block, Block(f"failure{len(self._failures)}")
             place: Word = key[1]
+            effects, self.effects = self.effects, Effects()
             if hook is None:
                 inner = self.read_context(PLACE)
                 place = self.select(self.is_set(inner), inner, place)
@@ -313,7 +332,7 @@ class Builder:
                 self.write_context(HOOK, hook)
             self.write_context(PLACE, place)
             self.do(f"br label %{landing.label}" if landing else "ret i1 1")
-            self._failures[key], self.block = self.block, current
+            self._failures[key], self.block, self.effects = self.block, current, effects
         return self._failures[key]
 
     def is_used(self, landing: Block) -> bool:
@@ -334,7 +353,10 @@ class Builder:
         failed = self.get(f"call i1 {routine.name}({common}{arguments})")
         self.go_on_if(self.negated(failed), self.failure(None), LIKELY)
         self.effects |= routine.effects
-        self.inlined_size += routine.size if routine.is_inlined else 0
+        if routine.is_inlined:
+            self.size += routine.size
+        else:
+            self.effects.add(IS_SLOW)
         if self.module.marks_lines:
             self.mark_line()
         return [self.get(f"load i64, ptr {self.slot(out, i)}") for i in range(width)]

@@ -138,6 +138,12 @@ class Body:
     def last(self, start: int) -> Instruction:
         return self.instructions[self.blocks[start][-1]]
 
+    def past_jumps(self, start: int) -> int:
+        """The first block from `start` on that does more than jump."""
+        while start not in self.loops and self.instructions[start].name == "jump":
+            start = self.instructions[start].arguments[0]
+        return start
+
     def _successors(self, start: int) -> list[int]:
         last = self.last(start)
         following = [] if last.name in _ENDS else [self.blocks[start].stop]

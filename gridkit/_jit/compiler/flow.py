@@ -11,12 +11,11 @@ there. The step takes them, runs to a `yield`, and gives back the item and the n
 import builtins
 import contextlib
 import dataclasses
-import operator
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from gridkit._jit.compiler import iterators, operators, primitives, sequences
+from gridkit._jit.compiler import iterators, operators, primitives, speculation
 from gridkit._jit.compiler.builder import (
     DEPTH,
     END,
@@ -24,6 +23,7 @@ from gridkit._jit.compiler.builder import (
     NONE,
     PLACE,
     TOP,
+    UNPREDICTABLE,
     Value,
     Word,
     integer,
@@ -31,15 +31,14 @@ from gridkit._jit.compiler.builder import (
     struct,
 )
 from gridkit._jit.compiler.bytecode import Handler
-from gridkit._jit.compiler.calls import UNBOUND, parameter_names
+from gridkit._jit.compiler.calls import parameter_names
 from gridkit._jit.compiler.constants import known
-from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
+from gridkit._jit.compiler.errors import DeadEnd, RefusedError
 from gridkit._jit.compiler.instructions import Caught, Frame
 from gridkit._jit.compiler.kinds import (
     NEVER,
     Generator,
     Kind,
-    Number,
     Shared,
     Struct,
     fits,
@@ -48,12 +47,11 @@ from gridkit._jit.compiler.kinds import (
     uses_arena,
     within,
 )
-from gridkit._jit.compiler.module import ALLOCATES, Call, Effects, Module, Routine, Source
+from gridkit._jit.compiler.module import ALLOCATES, IS_SLOW, Call, Effects, Module, Routine
 from gridkit._jit.compiler.values import Junction, Path, converted, merged, without
 
 _MOST_ATTEMPTS = 30
 _MOST_INLINED = 4000  # Lines of IR. LLVM decides for itself about larger routines.
-_MASKS = {operator.and_, operator.iand, operator.mod, operator.imod}
 
 
 @dataclasses.dataclass
@@ -79,13 +77,11 @@ def translate(module: Module, key: Call | Generator, routine: Routine) -> None:
 
 class Flow(Frame):
     def __init__(self, module: Module, key: Call | Generator, guesses: _Guesses) -> None:
-        assert isinstance(key.source, Source)
-        super().__init__(module, key.source)
-        self.key, self.guesses, self.body = key, guesses, module.body_of(key.source)
+        super().__init__(module, key)
+        self.guesses = guesses
         self.refusal: RefusedError | None = None
         self.unsettled: RefusedError | None = None
         """What to say if no later attempt does better; `None` if the guesses held."""
-        self._is_authors = key.source.is_authors
         self._arriving: dict[int, list[Path]] = defaultdict(list)
         self._heads: dict[int, tuple[Junction, Word, Word]] = {}
         self._returning: dict[int, list[Path]] = defaultdict(list)  # To the head of each loop.
@@ -118,14 +114,8 @@ class Flow(Frame):
                 self._go_round(head, variables)
 
     def _compile(self, start: int, index: int) -> None:
-        name, arguments, line, handler = self.body.instructions[index]
-        self.position, self._following = (self.key, index), index + 1
-        place = Place(self.source.code.co_filename, line) if self._is_authors else None
-        is_new_line, self.place = place != self.place or index == start, place
-        if self.module.marks_lines and is_new_line:
-            self.mark_line()
-        later = self.body.instructions[index + 1 : self.body.blocks[start].stop]
-        self.mask_follows = any(i.name == "apply" and i.arguments[0] in _MASKS for i in later)
+        name, arguments, _, handler = self.go_to_instruction(start, index)
+        self._following, place = index + 1, self.place
         with self._guarded_by(handler):
             below = list(self.stack)
             try:
@@ -176,18 +166,13 @@ class Flow(Frame):
                 break
         return next((cls for cls in found if is_subclass(cls, BaseException)), None)
 
-    # Between blocks, the stack and the live variables travel as one struct.
-
-    def _packed(self, target: int) -> Value:
-        live = [self.variables.get(name, UNBOUND) for name in self.body.live[target]]
-        return struct(Flow, *map(self.finished, (*self.stack, *live)))
-
     def _go_to(self, target: int) -> None:
         try:
-            variables = self._packed(target)
+            self._arrive(target, self.packed(target))
         except RefusedError as refusal:
             self.refusal = self.refusal or RefusedError(refusal.reason, self.place)
-            return
+
+    def _arrive(self, target: int, variables: Value) -> None:
         if target not in self._heads:
             self._arriving[target].append((self.block, variables))
             return
@@ -239,11 +224,11 @@ class Flow(Frame):
         if isinstance(condition, int):
             self._following = target if condition == sense else self._following
             return
-        kept, dropped = (target, self._following) if sense else (self._following, target)
-        if self._filtered(condition, kept, dropped):
-            self._following = dropped
-            return
-        yes, no = self.fork(condition)
+        # A loop that worked out the condition has branched on it already.
+        is_plain = IS_SLOW not in self.effects and condition not in self.clues
+        if is_plain and not self.is_library and not self.landing:
+            self._try_running_ahead(self.negated(condition) if sense else condition, target)
+        yes, no = self.fork(condition, UNPREDICTABLE)
         variables, stack = self.variables, self.stack
         for self.block, is_true in ((yes, True), (no, False)):
             with contextlib.suppress(DeadEnd):
@@ -253,20 +238,22 @@ class Flow(Frame):
                 self._go_to(target if is_true == sense else self._following)
         raise DeadEnd
 
-    def _filtered(self, condition: Word, kept: int, dropped: int) -> bool:
-        """Compile `[x for ... if condition]` without its unpredictable branch, if this is one."""
-        steps, first = self.body.instructions[kept : kept + 3], self.body.instructions[dropped]
-        loop = first.arguments if first.name == "jump" else (dropped,)
-        if [step.name for step in steps] != ["load", "add_to", "jump"] or steps[
-            2
-        ].arguments != loop:
-            return False
-        (name,), (depth, method, _) = steps[0].arguments, steps[1].arguments
-        item = self.variables.get(name, UNBOUND)
-        if method != "append" or not isinstance(item.kind, Number):
-            return False
-        sequences.append_if(self, condition, self.stack[-depth], item)
-        return True
+    def _try_running_ahead(self, goes_on: Word, target: int) -> None:
+        """If that can be done, the ordinary branch that follows is reached only by bailing out."""
+        before = list(self.stack), dict(self.variables), self.position, self.place
+        self.bail_out = bail_out = self.new_block()
+        fork = speculation.run_ahead(self, goes_on, self._following, target)
+        fork = fork or speculation.run_ahead(self, self.negated(goes_on), target, self._following)
+        self.bail_out = None
+        if fork:
+            if fork.inner != fork.outer:
+                self.block, otherwise = self.fork(fork.condition, UNPREDICTABLE)
+                with contextlib.suppress(DeadEnd):
+                    self._go_to(fork.inner)
+                self.block = otherwise
+            self._arrive(fork.outer, fork.passed)
+            self.block = bail_out
+        self.stack, self.variables, self.position, self.place = before
 
     def _narrow(self, value: Value, impossible: set[Kind]) -> None:
         """After `if x is None` or the like, `x` has fewer kinds."""
@@ -298,7 +285,7 @@ class Flow(Frame):
     # Generators
 
     def op_begin(self, target: int) -> None:
-        variables = self._packed(target)
+        variables = self.packed(target)
         assert isinstance(variables.kind, Struct)
         kind = Generator(self.source, target, variables.kind, self.module.generator_width)
         self._results.append((self.block, sized(kind, (0, *variables.words))))
@@ -334,7 +321,7 @@ class Flow(Frame):
         for kind in within(item.kind):
             if getattr(kind.cls, "source", None) == self.source:
                 self.module.share(kind.cls)
-        variables = self._packed(target)
+        variables = self.packed(target)
         if (pause := (target, variables.kind)) not in self.guesses.pauses:
             self.guesses.pauses.append(pause)
         if (number := self.guesses.pauses.index(pause)) >= len(self._layout):
@@ -361,13 +348,13 @@ class Flow(Frame):
             routine.result = result.kind
         routine.generator_width = self._width
         routine.effects = Effects(self.effects.union(*self._effects_of.values()))
-        lines = self.body_lines()
-        routine.size = len(lines) + self.inlined_size
+        routine.effects |= {IS_SLOW} if self._heads else set()
+        routine.size = self.size
         if routine.frames_in_circle or self.source.code in primitives.OUT_OF_LINE:
             inlining = "noinline"
         else:
             routine.is_inlined = is_step or routine.size < _MOST_INLINED
             inlining = "alwaysinline" if routine.is_inlined else "inlinehint"
-        routine.text = self.definition(self._width, inlining, lines)
+        routine.text = self.definition(self._width, inlining, self.body_lines())
         if not routine.frames_in_circle:  # Routines for different lists are often the same.
             routine.name = self.module.names.setdefault(routine.text, routine.name)

@@ -8,15 +8,16 @@ from typing import Any, NamedTuple
 
 from gridkit._jit.compiler import arithmetic, attributes, calls, iterators, operators, sequences
 from gridkit._jit.compiler.builder import HOOK, NONE, PLACE, Builder, Value, integer, struct
-from gridkit._jit.compiler.bytecode import NULL
+from gridkit._jit.compiler.bytecode import NULL, Instruction
 from gridkit._jit.compiler.calls import UNBOUND
 from gridkit._jit.compiler.constants import UNKNOWN, constant, known
-from gridkit._jit.compiler.errors import DeadEnd, RefusedError
-from gridkit._jit.compiler.kinds import Const, Heap, Kind, Union, members, within
-from gridkit._jit.compiler.module import Captured, Module, Source
+from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
+from gridkit._jit.compiler.kinds import Const, Generator, Heap, Kind, Union, members, within
+from gridkit._jit.compiler.module import Call, Captured, Module, Source
 from gridkit._jit.compiler.values import each
 
 _DEEPEST_TUPLE = 8
+_MASKS = {operator.and_, operator.iand, operator.mod, operator.imod}
 
 
 class Display(NamedTuple):
@@ -32,13 +33,32 @@ class Caught:
 class Frame(Builder):
     """Each `op_` method compiles the instruction of that name: see `bytecode`."""
 
-    def __init__(self, module: Module, source: Source) -> None:
+    def __init__(self, module: Module, key: Call | Generator) -> None:
         super().__init__(module)
-        self.source, self.is_library = source, source.is_library
+        assert isinstance(key.source, Source)
+        self.key, self.source, self.body = key, key.source, module.body_of(key.source)
+        self.is_library, self._is_authors = key.source.is_library, key.source.is_authors
         self.stack: list[Value] = []
         self.variables: dict[str, Value] = {}
         self.mask_follows = False
         """Whether an `&` or `%` later in the block may yet undo an overflow."""
+
+    def go_to_instruction(self, start: int, index: int) -> Instruction:
+        """Get ready to compile an instruction of the block `start`, and give it."""
+        step = self.body.instructions[index]
+        self.position = self.key, index
+        place = Place(self.source.code.co_filename, step.line) if self._is_authors else None
+        is_new_line, self.place = place != self.place or index == start, place
+        if self.module.marks_lines and is_new_line:
+            self.mark_line()
+        later = self.body.instructions[index + 1 : self.body.blocks[start].stop]
+        self.mask_follows = any(i.name == "apply" and i.arguments[0] in _MASKS for i in later)
+        return step
+
+    def packed(self, target: int) -> Value:
+        """The stack and the live variables as one struct, which is how they travel to a block."""
+        live = [self.variables.get(name, UNBOUND) for name in self.body.live[target]]
+        return struct(Frame, *map(self.finished, (*self.stack, *live)))
 
     def call(self, function: Value, *arguments: Value) -> Value:
         return calls.call(self, function, arguments, {})

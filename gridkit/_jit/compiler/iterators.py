@@ -18,7 +18,7 @@ from gridkit._jit.compiler.kinds import (
     join,
     members,
 )
-from gridkit._jit.compiler.module import READS_STATE
+from gridkit._jit.compiler.module import IS_SLOW, READS_STATE, WRITES
 from gridkit._jit.compiler.values import converted, each, is_constant
 
 _MOST_IN_REGISTERS = 16  # Words of a tuple that is being iterated over.
@@ -117,7 +117,7 @@ def _step_generator(
     """Its routine gives whether it yielded, its next words, and the item."""
     routine, width = b.module.routine(kind), kind.width
     words = b.run(routine, sized(kind, iterator.words).words, 1 + width + routine.result.width)
-    if routine.effects - {READS_STATE}:
+    if routine.effects - {IS_SLOW, READS_STATE, WRITES}:
         b.effects.add(kind)
     b.go_on_if(0 if routine.result is NEVER else b.is_set(words[0]), ended)
     return sized(routine.result, words[1 + width :]), sized(kind, words[1:])

@@ -64,10 +64,11 @@ class Call(NamedTuple):
 
 
 class Effects(set[Kind | str]):
-    """What some code may do: `ALLOCATES`, `READS_STATE`, and the kinds that it may enlarge."""
+    """What some code may do: one of the four below, or enlarge a value of some kind."""
 
 
 ALLOCATES, READS_STATE = "allocates", "reads the state"
+WRITES, IS_SLOW = "writes to memory", "loops or calls out"
 
 
 @dataclasses.dataclass

@@ -22,7 +22,7 @@ from gridkit._jit.compiler.kinds import (
     is_integer,
     is_subclass,
 )
-from gridkit._jit.compiler.module import READS_STATE, number_in
+from gridkit._jit.compiler.module import IS_SLOW, READS_STATE, number_in
 from gridkit._jit.compiler.values import Primitive, for_each_kind
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -111,7 +111,7 @@ def is_packed(b: Builder, items: Value) -> Value:
 
 @primitive
 def has_byte(b: Builder, items: Value, byte: Value) -> Value:
-    b.effects.add(READS_STATE)
+    b.effects |= {IS_SLOW, READS_STATE}
     first, wanted = b.pointer(items.words[0]), b.get(f"trunc i64 {byte.word} to i32")
     found = b.external("ptr", "memchr", f"ptr {first}", f"i32 {wanted}", f"i64 {items.words[1]}")
     return b.boolean(b.get(f"icmp ne ptr {found}, null"))
@@ -262,6 +262,7 @@ def from_python(b: Builder, function: Value, cls: Value, *numbers: Value) -> Val
     formats = "".join("q" if is_integer(number.kind) else "d" for number in numbers)
     call = PythonCall(_object(function), formats, "d" if result == FLOAT else "q")
     hook, place = number_in(b.module.hooks, call), number_in(b.module.places, b.place)
+    b.effects.add(IS_SLOW)
     is_done = b.get(f"call i1 @run_hook(i64 {hook}, i64 {place}, ptr {memory})")
     b.go_on_if(is_done, b.failure(0, may_land=False), LIKELY)
     status, name = b.get(f"load i64, ptr {memory}"), call.function.__name__.strip("_")

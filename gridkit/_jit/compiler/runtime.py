@@ -20,6 +20,7 @@ from gridkit._jit.compiler.builder import (
     TOP,
     Failure,
 )
+from gridkit._jit.compiler.kinds import ARENA
 from gridkit._jit.compiler.module import Module, Routine, number_in
 from gridkit._jit.jobs import FAILED
 
@@ -106,7 +107,7 @@ here:
   store i64 %next, ptr %top, {context}
   ret i64 %first
 elsewhere:
-  %far = call i64 @new_chunk(ptr %context, i64 %bytes)
+  %far = call i64 @new_chunk(ptr %context, i64 %bytes), {context}
   ret i64 %far
 }}
 
@@ -197,6 +198,8 @@ define internal {{i64, i1}} @lshift(i64 %x, i64 %count) alwaysinline {{
 !4 = !{{!"regions"}}
 !5 = !{{i64 0, i64 {largest_count}}}
 !6 = !{{i64 -{small}, i64 {small}}}
+!7 = !{{!8, !8, i64 0}}
+!8 = !{{!"arena or context", !4, i64 0}}
 """
 
 # Most operands are small and positive, and those take the processor's quickest division.
@@ -273,8 +276,8 @@ def module_text(module: Module, job: Routine) -> str:
         caught = (isinstance(hook, Failure) and hook.is_caught_by(classes) for hook in module.hooks)
         flags = ", ".join(f"i1 {int(is_caught)}" for is_caught in caught)
         lines.append(f"@catches{number} = private constant [{len(module.hooks)} x i1] [{flags}]")
-    for number in module.regions.values():
-        tag = FIRST_REGION + 2 * number
+    for region, number in module.regions.items():
+        tag, parent = FIRST_REGION + 2 * number, 8 if region in (ARENA, "context") else 4
         lines.append(f"!{tag} = !{{!{tag + 1}, !{tag + 1}, i64 0}}")
-        lines.append(f'!{tag + 1} = !{{!"region {number}", !4, i64 0}}')
+        lines.append(f'!{tag + 1} = !{{!"region {number}", !{parent}, i64 0}}')
     return "\n".join(lines)

@@ -12,6 +12,7 @@ from gridkit._arrays.grid import EDGE
 from gridkit._arrays.packing import CODES
 from gridkit._jit.compiler import arithmetic
 from gridkit._jit.compiler.builder import (
+    ARENA_OR_CONTEXT,
     COUNT,
     LIKELY,
     LOG,
@@ -42,7 +43,7 @@ from gridkit._jit.compiler.kinds import (
     join,
     uses_arena,
 )
-from gridkit._jit.compiler.module import ALLOCATES, READS_STATE
+from gridkit._jit.compiler.module import ALLOCATES, READS_STATE, WRITES
 from gridkit._jit.compiler.values import choose, converted, each, view_of
 
 LENGTH, ROOM, ITEMS = range(3)
@@ -179,6 +180,7 @@ def unchangeable(kind: Kind) -> RefusedError:
 
 def _store_byte(b: Builder, region: str, first: Word, index: Word, code: Word) -> None:
     pointer = b.pointer(first, index, "i8")
+    b.effects.add(WRITES)
     if region == CELLS:
         before = b.get(f"load i8, ptr {pointer}, {b.tag(region)}")
         b.require(b.get(f"icmp ne i8 {before}, {EDGE}"), IndexError, "that cell is off the board")
@@ -258,7 +260,8 @@ def _set_length(b: Builder, items: Value, kind: Heap, count: Word) -> None:
     needed, room = b.op("mul", count, kind.item.width), _header(b, items, ROOM)
     with b.when(b.compare("ugt", needed, room), UNLIKELY):
         wider, old = b.op("add", needed, room), _header(b, items, ITEMS)
-        first = b.get(f"call i64 @move(ptr %context, i64 {old}, i64 {room}, i64 {wider})")
+        arguments = f"ptr %context, i64 {old}, i64 {room}, i64 {wider}"
+        first = b.get(f"call i64 @move({arguments}), {ARENA_OR_CONTEXT}")
         b.require(b.is_set(first), MemoryError, "the rules' lists take more than 1 GiB")
         _set_header(b, items.word, ITEMS, first)
         _set_header(b, items.word, ROOM, wider)
