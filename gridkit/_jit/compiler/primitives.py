@@ -12,6 +12,7 @@ from gridkit._jit.compiler.builder import LIKELY, LOG, NONE, RANDOM, Builder, Va
 from gridkit._jit.compiler.errors import RefusedError
 from gridkit._jit.compiler.kinds import (
     ANY_INT,
+    ARENA,
     BOOL,
     FLOAT,
     INT,
@@ -291,8 +292,15 @@ def is_plain_int(b: Builder, value: Value) -> Value:
 
 
 @primitive
-def words_at(b: Builder, address: Value, count: Value) -> Value:
-    return Value(View(list, INT, "field of the caller"), (address.word, count.word))
+def word_at(b: Builder, address: Value, index: Value) -> Value:
+    """A word of the caller's buffer. That counts as the arena, since `list_at` puts items in it."""
+    return integer(b.read(ARENA, address.word, index.word))
+
+
+@primitive
+def put_word(b: Builder, address: Value, index: Value, word: Value) -> Value:
+    b.write(ARENA, address.word, index.word, word.word)
+    return NONE
 
 
 @primitive

@@ -25,12 +25,11 @@ def run(state: Any, has_test: Any, job: int, argument: int, buffer: int, random:
         raw.allow_moving(random, buffer)
         state.set_up()
         return 0
-    out = raw.words_at(buffer, argument)
     if has_test is not None and job != LIST:
         pool = state.actions._indexes if hasattr(state.actions, "_indexes") else state.actions
         if job == MARK:
             for i, action in enumerate(pool):
-                raw.put_at(out, i, 1 if state.is_legal(action) else 0)
+                raw.put_word(buffer, i, 1 if state.is_legal(action) else 0)
             return len(pool)
         # Drawing until an action is legal is uniform, and mostly far cheaper than listing.
         guess = _mixed(raw.next_counter(random, _GOLDEN))
@@ -46,7 +45,7 @@ def run(state: Any, has_test: Any, job: int, argument: int, buffer: int, random:
         return count
     if count == 0:
         raise ValueError("no action is legal, but the game is not over")
-    return _returnable(raw.item_at(out, _below(random, count)))
+    return _returnable(raw.word_at(buffer, _below(random, count)))
 
 
 def _returnable(action: Any) -> Any:
@@ -63,7 +62,7 @@ def _listed(state: Any, buffer: int, room: int) -> int:
         raise IndexError(TOO_MANY_ACTIONS)
     if not raw.lies_at(legal, buffer):
         for i, action in enumerate([raw.as_index(action) for action in legal]):
-            raw.put_at(raw.words_at(buffer, room), i, action)
+            raw.put_word(buffer, i, action)
     return len(legal)
 
 
