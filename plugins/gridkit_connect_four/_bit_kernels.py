@@ -25,18 +25,21 @@ def multiply(a: int, b: int) -> Any:
 
 
 @intrinsic
-def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to bring an element into the cache."""
-
-    def build(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        data = context.make_array(signature.args[0])(context, builder, args[0]).data
-        address = builder.bitcast(builder.gep(data, [args[1]]), ir.IntType(8).as_pointer())
+def _prefetch_address(_: Any, __: Any) -> Any:
+    def build(_: Any, builder: Any, __: Any, args: Any) -> None:
+        address = builder.inttoptr(args[0], ir.IntType(8).as_pointer())
         int32 = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [address.type, int32, int32, int32])
         function = builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind)
         builder.call(function, [address, int32(0), int32(3), int32(1)])
 
-    return numba.void(array, numba.int64), build
+    return numba.void(numba.int64), build
+
+
+@inline
+def prefetch(words: Any, index: int) -> None:
+    """Start to bring an element of an array of 64-bit words into the cache."""
+    _prefetch_address(np.int64(words.ctypes.data) + 8 * index)
 
 
 @inline

@@ -78,8 +78,9 @@ def test_a_short_search_loads_cached_kernels_but_compiles_none_and_warm_up_compi
             agent = MonteCarloAgent(seconds=0.2)
             for _ in range(7):
                 agent.choose(opening()), agent.analyze(opening())
+            c4._solver._WORTH_STEPS = 0  # How soon a search gets that far depends on the machine.
             try:
-                c4.solve(gridkit.create("connect-four"), seconds=2)
+                c4.solve(gridkit.create("connect-four"), seconds=0.2)
             except gridkit.BudgetError:
                 pass
         kernels = general_kernel("search_kernel"), c4._solver.compiled_prover
