@@ -292,6 +292,12 @@ def test_what_compiled_code_cannot_do_stops_with_its_line():
         assert compiled.lines[int(re.findall(r"line (\d+)", str(error))[0]) - 1].strip() == body
 
 
+def test_a_generator_that_wraps_itself_in_a_loop_is_refused_and_does_not_hang_the_compiler():
+    body = "g = iter(range(5))\nfor _ in range(a): g = (v + 1 for v in g)\nreturn list(g)"
+    with pytest.raises(RefusedError, match="nested too deeply"):
+        Programs(body).compile()
+
+
 def test_rules_cannot_catch_an_error_that_python_would_not_raise():
     body = "def double(n): return n * 2**62\ntry: return double(b) > 0\nexcept Exception: return 0"
     assert type(Programs(body).compile().compiled(0, 1, 2)) is OverflowError
@@ -321,7 +327,10 @@ def test_rules_cannot_catch_an_error_that_python_would_not_raise():
         ("import random", "import does not compile"),
         ("global LINES; LINES = 1", "assigning to a global"),
         ("with self: pass", "with does not compile"),
-        ("while a: b = (b,)", "nested too deeply"),
+        ("while a: b = (b,)", "keeps changing type"),
+        ("while a: b = b, b", "nested too deeply"),
+        ("while a: b = Step(b, b)", "nested too deeply"),
+        ("x = [iter([a])]; [x.append(map(abs, x[-1])) for _ in range(b)]", "nested too deeply"),
     ],
 )
 def test_anything_else_is_refused_with_its_line(body, reason):

@@ -12,11 +12,10 @@ from gridkit._jit.compiler.bytecode import NULL, Instruction
 from gridkit._jit.compiler.calls import UNBOUND
 from gridkit._jit.compiler.constants import UNKNOWN, constant, known
 from gridkit._jit.compiler.errors import DeadEnd, Place, RefusedError
-from gridkit._jit.compiler.kinds import Const, Generator, Heap, Kind, Union, members, within
+from gridkit._jit.compiler.kinds import Const, Generator, Heap, bounded, members, within
 from gridkit._jit.compiler.module import Call, Captured, Module, Source
 from gridkit._jit.compiler.values import each
 
-_DEEPEST_TUPLE = 8
 _MASKS = {operator.and_, operator.iand, operator.mod, operator.imod}
 
 
@@ -123,7 +122,7 @@ class Frame(Builder):
         return each(self, checked, value) if UNBOUND.kind in members(value.kind) else value
 
     def op_store(self, name: str) -> None:
-        value = self._made(self.stack.pop())
+        bounded((value := self._made(self.stack.pop())).kind)
         self.variables[name] = value if self.is_library else iterators.shared(self, value)
 
     def op_delete(self, name: str) -> None:
@@ -161,6 +160,7 @@ class Frame(Builder):
 
     def op_store_cell(self, name: str) -> None:
         value, cell = iterators.shared(self, self.pop()), self.variables.pop(name)
+        bounded(value.kind)
 
         def stored(one: Value) -> Value:
             if isinstance(one.kind, Heap):
@@ -222,10 +222,7 @@ class Frame(Builder):
     # Containers and text
 
     def op_make_tuple(self, count: int) -> None:
-        made = struct(tuple, *(iterators.shared(self, item) for item in self.pop_many(count)))
-        if _depth(made.kind) > _DEEPEST_TUPLE:
-            raise RefusedError("these tuples are nested too deeply")
-        self.push(made)
+        self.push(struct(tuple, *(iterators.shared(self, item) for item in self.pop_many(count))))
 
     def op_make_list(self, count: int) -> None:
         self.push(struct(Display(self.position), *self.pop_many(count)))
@@ -319,9 +316,3 @@ class Frame(Builder):
             raise RefusedError(f"{error.kind} cannot be raised")
         words = [text for text in map(known, error.items) if isinstance(text, str)]
         self.fail(cls, words[0] if words else "the rules raised it")
-
-
-def _depth(kind: Kind) -> int:
-    if not (isinstance(kind, Union) or kind.cls is tuple):
-        return 0
-    return max(map(_depth, kind.parts), default=0) + (kind.cls is tuple)

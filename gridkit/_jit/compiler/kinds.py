@@ -6,6 +6,10 @@ import functools
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
+from gridkit._jit.compiler.errors import RefusedError
+
+_LARGEST = 500  # The most `size` for the kind of a variable, or of a list's items.
+
 
 class Kind:
     """What is known of a value when it is compiled."""
@@ -21,6 +25,12 @@ class Kind:
     def parts(self) -> Iterable["Kind"]:
         """The kinds of the values that it holds."""
         return ()
+
+    @functools.cached_property
+    def size(self) -> int:
+        """How many kinds that have parts lie within it, with repeats. It stops at a list."""
+        parts = () if isinstance(self, Heap) else self.parts
+        return bool(parts) + sum(part.size for part in parts)
 
     def __str__(self) -> str:
         return getattr(getattr(self.cls, "stands_for", self.cls), "__name__", "value")
@@ -145,7 +155,7 @@ class Site:
         return self.root._kind
 
     def widen(self, kind: Kind) -> None:
-        wider, root = join(self.root._kind, kind), self.root
+        wider, root = bounded(join(self.root._kind, kind)), self.root
         if wider != root._kind:
             root._kind = join(root._kind, wider)
             if root.was_read:
@@ -239,6 +249,13 @@ class Union(Kind):
 
     def __str__(self) -> str:
         return " or ".join(map(str, self.members))
+
+
+def bounded(kind: Kind) -> Kind:
+    """Refuse a value that keeps being wrapped in another, before its kind doubles too often."""
+    if kind.size > _LARGEST:
+        raise RefusedError("these tuples, iterators or functions are nested too deeply")
+    return kind
 
 
 def members(kind: Kind) -> tuple[Kind, ...]:
