@@ -214,7 +214,7 @@ REFUSALS = [
     (grid() + "\n" + table(labels(c for _, c in KILLERS[2].cages)), "no sums stand beside"),
     ("5 - 5 -\n7 - - 5\n7 3 4 -\n- - - 4", "no grid of labels"),
     ("5 - 5 -\n7 - - 5\n7 3 4 -\n- - - -\n\naabb\ncccd\nefgd\nefgh", "at r4c4 needs one sum"),
-    ("5 < 5 >\n7 < < 5\n7 3 4 ^\n^ ^ ^ 4", "arrows from r1c4 lead to no"),
+    ("5 < 5 >\n7 < < 5\n7 3 4 ^\n^ ^ ^ 4", "cage at r1c4 needs one sum, but has none"),
     (json.dumps({"cages": ["aabb", "cccd", "efgd", "efgh"], "sums": [5]}), "1 sums do not match"),
     (f"{grid()}\naaab\ncabb\nccdb\ncddd", "have 16 cells, and the grid 81"),
 ]
@@ -224,6 +224,40 @@ REFUSALS = [
 def test_a_refusal_names_the_true_cause(text, message):
     with pytest.raises(FormatError, match=message):
         sudoku.parse(text)
+
+
+JIGSAW, KILLER = jigsaw_forms(JIGSAWS[1]), killer_forms(KILLERS[1])
+X = sudoku.generate(6, seed=1, variant="x")
+X_FLAG = json.dumps({"grid": line(X), "diagonals": True})
+LEFTOVERS = {
+    "a misspelt flag": (X_FLAG.replace("diagonals", "diagonels"), 1),
+    "a misspelt inner object": (JIGSAW["json inner"].replace("rules", "rles"), 1),
+    "JSON below a title": (f"Monday\n{X_FLAG}", 2),
+    "a name before rows": (f'"variant": "x", "grid": {rows(X.cells)}', 1),
+    "a misspelt variable": (JIGSAW["python"].replace("regions = ", "regons = +"), 2),
+    "labels in code": (jigsaw_forms(JIGSAWS[0])["c"].replace("], [2", "], [Z"), 2),
+    "labels cut short": ("\n".join(JIGSAW["letters"].splitlines()[:10]), 9),
+    "labels in two fields": (re.sub("(,[a-z]{20})", r"\1;", KILLER["fields"]), 1),
+    "labels in two parts": (f"{JIGSAW['next line'][:-19]}|{JIGSAW['next line'][-19:]}", 2),
+    "a damaged first cage": (f"{table(X.cells)}9: r1c1 r1?2\n", 7),
+}
+
+
+@pytest.mark.parametrize(("text", "number"), LEFTOVERS.values(), ids=LEFTOVERS)
+def test_leftover_text_like_rules_is_an_error_and_is_not_dropped(text, number, tmp_path):
+    (path := tmp_path / "a").write_text(text)
+    with pytest.raises(FormatError, match=f"line {number}: .* looks like a variant's rules"):
+        next(sudoku.read(path))
+
+
+@pytest.mark.parametrize("title", ["Faded cabbage (1, 2), (3, 4)", "AABB", "Rules: [easy]"])
+def test_a_title_like_rules_is_harmless_beside_a_puzzle_with_one_solution(title, read):
+    assert read(f"{title}\n{LINE}\n{title}\n{grid()}{title}") == [EASY, EASY]
+
+
+@pytest.mark.parametrize("title", ["Grid 0001", "2011-11-22", "Coffee book", "# cages: [3]"])
+def test_an_ordinary_title_is_harmless_beside_a_puzzle_with_many_solutions(title, read):
+    assert read(f"{title}\n{line(X)}\n{title}") == [Puzzle(X.cells)]
 
 
 @needs_data
@@ -246,7 +280,7 @@ def test_a_damaged_variant_raises_only_format_error_and_seldom_loses_its_rules(r
         scrap = rng.choice(["", *'0123456789.,;:|-+ \t\n"[]{}#=/xeZ<^\0é²'])
         found = outcome(read, text[:at] + scrap + text[at + rng.randrange(2) :])
         bare += not isinstance(found, str) and any(p.variant is None for p in found)
-    assert bare < 0.01 * len(texts)
+    assert bare < 0.002 * len(texts)
 
 
 def test_a_blank_that_is_a_letter_is_no_label(read):

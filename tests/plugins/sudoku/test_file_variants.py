@@ -159,6 +159,8 @@ def test_other_programs_variants_keep_their_rules(text, puzzle):
 SAVE = "SAVEFILE:41:Simon Tatham's Portable Puzzle Collection\nGAME    :4:{}\nCPARAMS :3:2x2\n"
 REFUSALS = [
     (f"{LINE} varient=x", "looks like a variant's note, damaged"),
+    (f"{LINE} VARIENT=X", "looks like a variant's note, damaged"),
+    (ipuz(kind=["http://ipuz.org/sudoku+diagonalsudoku#1"]), "cannot play"),
     (str(KILLER).replace("/", " /"), "looks like a variant's note, damaged"),
     (f"{LINE} variant=windoku", "no variant 'windoku'"),
     (f"{LINE}\nregions={LABELS}", "must stand on their puzzle's line"),

@@ -92,6 +92,14 @@ def test_every_form_reads_in_every_encoding_and_line_end(text, read):
             assert read(text.replace("\n", end).encode(encoding)) == [EASY]
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("title", ["\u6570\u72ec", "\u4e00", "\u2500" * 9, "\u0421\u0443"])
+def test_utf_16_that_begins_beyond_latin_1_is_told_to_add_its_mark(title, encoding, read):
+    with pytest.raises(FormatError, match=r"line \d: .*UTF-16, save it with a byte-order mark"):
+        read(f"{title}\n{grid()}".encode(encoding))
+    assert read(f"\ufeff{title}\n{grid()}".encode(encoding)) == [EASY]
+
+
 def test_many_puzzles_come_in_order(read):
     hard_grid = grid(rows=re.findall(".{9}", OTHER))
     for text in (
@@ -190,6 +198,7 @@ DAMAGE = [
     (f"{LINE},{SOLVED}\n,{SOLVED}", "line 2: a solution without its puzzle"),
     (f"puzzle,solution\nn/a,{SOLVED}", "line 2: a solution without its puzzle"),
     (f"{OTHER},{SOLVED}", "line 1: the solution does not fit"),
+    (f"0{SOLVED[1:]},{ZEROS}", "line 1: the solution does not fit"),
     (f"{ZEROS},0{SOLVED[1:]}", "line 1: the solution does not fit"),
     (f"{LINE}\n{SOLVED[:80]}.", "line 2: the solution does not fit"),
     (f"{str(BIG)[:70]} {str(BIG)[:74]}", "line 1: 70 cells"),

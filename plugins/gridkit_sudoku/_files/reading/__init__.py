@@ -3,11 +3,11 @@
 There are three stages, and each hands its output to the next as it goes:
 
     unpacking    bytes to text: compression, archives and the encoding
-    documents    text to records, which hold cells and rules as they are written
-    assembly     records to puzzles: digits are decoded, rules joined on, and solutions left out
+    documents    text to records, which hold a decoded grid, a variant's rules, or both
+    assembly     records to puzzles: rules are joined on, and solutions left out
 
 A new layout is a function that makes records, listed in `text.LAYOUTS`, `programs`,
-`xml_records` or `documents`.
+`xml_records` or `documents`. Its errors need only name the cause, as its caller adds the line.
 """
 
 import io
@@ -20,7 +20,7 @@ from gridkit import FormatError
 from gridkit_sudoku._files.reading import assembly, unpacking
 from gridkit_sudoku._files.reading.documents import read_document
 from gridkit_sudoku._files.reading.npy import read_npy
-from gridkit_sudoku._files.reading.records import Batch, unbatched
+from gridkit_sudoku._files.reading.records import Batch, Record, unbatched
 from gridkit_sudoku._files.reading.soundness import solves
 from gridkit_sudoku._files.reading.symbols import Decoder
 from gridkit_sudoku._geometry import Box
@@ -68,7 +68,7 @@ def parse(
         raise FormatError(f"parse takes text, not a {type(text).__name__}; read() takes a path")
     decoder = Decoder(size, box, symbols)
     if symbols is None and (variant := parse_variant(text)):
-        return decoder.checked(variant, 1)
+        return next(unbatched(assembly.puzzles(iter([Record(1, variant)]), decoder)))
     file = unpacking.as_text(io.BufferedReader(io.BytesIO(text.encode(errors="replace"))))
     puzzles = unbatched(assembly.puzzles(read_document(file, decoder), decoder))
     if (first := next(puzzles, None)) is None:
@@ -84,7 +84,7 @@ def scan(path: Path, decoder: Decoder) -> Iterator[Puzzle | Batch]:
     with path.open("rb", buffering=0) as file:
         unpacker = unpacking.Unpacker(file)
         try:
-            for part in unpacker.parts():
+            for part in unpacker.parts:
                 if isinstance(part, io.BufferedReader):
                     found = assembly.puzzles(read_npy(part, decoder), decoder)
                 else:

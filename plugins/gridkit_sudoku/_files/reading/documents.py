@@ -1,19 +1,16 @@
 """From text to records. The form of a whole text is told by how it begins."""
 
-import ast
 import contextlib
 import itertools
 import json
 import re
-import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
 
 from gridkit import FormatError
 from gridkit_sudoku._files import solo
-from gridkit_sudoku._files.reading.json_stream import Stream
-from gridkit_sudoku._files.reading.records import Records, ready
-from gridkit_sudoku._files.reading.symbols import Decoder, at_line
+from gridkit_sudoku._files.reading.literals import json_values, python_values
+from gridkit_sudoku._files.reading.records import Record, Records
+from gridkit_sudoku._files.reading.symbols import AtLine, Decoder
 from gridkit_sudoku._files.reading.text import read_text
 from gridkit_sudoku._files.reading.values import read_values
 from gridkit_sudoku._files.reading.xml_records import read_xml
@@ -21,7 +18,6 @@ from gridkit_sudoku._files.reading.xml_records import read_xml
 _HEAD = 4096
 _MOST_WHOLE = 1 << 20  # Characters of a form that cannot be streamed.
 _SAVE = re.compile(r"^(GAME|CPARAMS|DESC)\s{0,4}:(\d{1,5}):(.*)", re.MULTILINE | re.IGNORECASE)
-_NAMES = {"null": None, "nan": None, "NaN": None, "true": True, "false": False}
 
 
 def read_document(text: Iterable[str], decoder: Decoder, line: int = 1) -> Records:
@@ -52,42 +48,40 @@ def _solo_save(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
         raise FormatError("a save of Tatham's puzzles whose GAME, CPARAMS or DESC is damaged")
     if fields["GAME"] != "solo":
         raise FormatError(f"a save of Tatham's {fields['GAME'][:20].title()}, not of Solo")
-    with at_line(line):
-        return iter([ready(solo.from_id(fields["CPARAMS"], fields["DESC"]), line)])
+    with AtLine(line):
+        return iter([Record(line, solo.from_id(fields["CPARAMS"], fields["DESC"]))])
 
 
 def _fenced(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
     """Markdown whose blocks of code each have a form of their own."""
-    for part in re.split(
-        "(?m)^ *(?:```|~~~).*$", _whole(chunks, "Markdown with JSON or XML in it")
-    ):
+    text = _whole(chunks, "Markdown with JSON or XML in it")
+    for part in re.split("(?m)^ *(?:```|~~~).*$", text):
         yield from read_document([part], decoder, line)
         line += part.count("\n")
 
 
 def _wrapped_ipuz(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
     text = _whole(chunks, "an ipuz file").rstrip().removesuffix(";").removesuffix(")")
-    return read_values(Stream([text.replace("ipuz(", "", 1)], line), decoder)
+    return read_values(json_values([text.replace("ipuz(", "", 1)], line), decoder)
 
 
 def _bracketed(chunks: Iterator[str], decoder: Decoder, line: int) -> Records:
     """JSON; or else Python's literals; or else rows in brackets, as NumPy or C has them."""
     text = _whole(chunks)
     chunks, is_json = itertools.chain([text], chunks), _is_json(text[:_HEAD])
-    with contextlib.suppress(FormatError):
-        if is_json and len(text) <= _MOST_WHOLE:
-            return read_values(list(Stream([text], line)), decoder)
-    try:
-        if len(text) <= _MOST_WHOLE and any(
-            found := [*read_values(_literals(text, line), decoder)]
-        ):
-            return iter(found)
-    except FormatError:
-        if is_json or re.search("[{]|cage|region", text):  # Read as rows, it would lose its rules.
-            raise
-    return (
-        read_values(Stream(chunks, line), decoder) if is_json else read_text(chunks, decoder, line)
-    )
+    if len(text) <= _MOST_WHOLE:
+        with contextlib.suppress(FormatError):
+            if is_json:
+                return read_values(list(json_values([text], line)), decoder)
+        try:
+            if any(found := list(read_values(python_values(text, line), decoder))):
+                return iter(found)
+        except FormatError:
+            if is_json or re.search("[{]|cage|region", text):  # As rows, it would lose its rules.
+                raise
+    if is_json:
+        return read_values(json_values(chunks, line), decoder)
+    return read_text(chunks, decoder, line)
 
 
 def _is_json(head: str) -> bool:
@@ -104,41 +98,6 @@ def _is_json(head: str) -> bool:
         0 < len(value) <= 26 and max(map(len, map(str, value))) < 5
     )
     return end == len(text) or (not is_row and text[end:].lstrip()[0] in "[{")
-
-
-class _AsLiteral(ast.NodeTransformer):
-    """Rewrites `np.array(x)` as `x`, `null` as `None`, and any key as a string. Nothing is run."""
-
-    def visit_Call(self, node: ast.Call) -> Any:
-        return self.visit(node.args[0]) if len(node.args) == 1 else node
-
-    def visit_Name(self, node: ast.Name) -> Any:
-        return ast.Constant(_NAMES[node.id]) if node.id in _NAMES else node
-
-    def visit_Dict(self, node: ast.Dict) -> Any:
-        keys = [key and ast.Constant(ast.unparse(key).strip("'")) for key in node.keys]
-        if len({ast.dump(key) for key in keys if key}) < len(keys):
-            raise ValueError("a key comes twice")
-        return ast.Dict([*keys], list(map(self.visit, node.values)))
-
-
-def _literals(source: str, line: int) -> Iterable[tuple[int, Any]]:
-    """The values in Python source, if it has nothing else. Variables are the keys of an object."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body: list[Any] = ast.parse(source.strip(" ")).body
-        nodes = [node for node in body if not re.match(r"import |from |print\(", ast.unparse(node))]
-        values = [ast.literal_eval(_AsLiteral().visit(node.value)) for node in nodes]
-        names = [ast.unparse(node.targets[0]) for node in nodes if isinstance(node, ast.Assign)]
-        if len(set(names)) == len(values) and not re.search("state|unsolved", " ".join(names)):
-            values = [dict(zip(names, values, strict=True))]
-        texts = list(map(json.dumps, values))
-    except (SyntaxError, ValueError, TypeError, AttributeError, RecursionError, MemoryError):
-        return []
-    if len(texts) > 1 and not all(re.search(r"[{]|.\[", text) for text in texts):  # A row a line.
-        return []
-    streams = (Stream([text], line + n.lineno - 1) for text, n in zip(texts, nodes, strict=False))
-    return itertools.chain.from_iterable(streams)
 
 
 _FORMS: tuple[tuple[str, str | Callable[[Iterator[str], Decoder, int], Records]], ...] = (

@@ -8,9 +8,16 @@ import re
 from typing import Any
 
 from gridkit import FormatError
+from gridkit_sudoku._files.reading.leftovers import is_like_a_name
 from gridkit_sudoku._files.reading.records import Grid, role_of
 from gridkit_sudoku._files.reading.symbols import is_numbering
-from gridkit_sudoku._files.reading.variants import CELL_NAME, WrittenCage, numbered_cages, pair
+from gridkit_sudoku._files.reading.variants import (
+    AXES,
+    CELL_NAME,
+    WrittenCage,
+    numbered_cages,
+    pair,
+)
 from gridkit_sudoku._geometry import MAX_SIZE
 
 _words = functools.partial(re.compile, flags=re.IGNORECASE)
@@ -25,20 +32,19 @@ _NO_PUZZLE_KEY = _words(r"solution|solved|answer|state|candidate|mark|url|(^|_|u
 _GIVEN = _words(r"(is_?)?(fixed|given|locked|read_?only|initial|clue|original|pre_?(filled|set))s?")
 _EDITABLE = _words(r"(is_?)?(editable|mutable)")
 _DIAGONALS = _words(r"(main_?|has_?)?diagonals?|diagonal[-+]|is_?x")
-_AREAS = _words(
-    r"regions|(region|cage)_?(map|ids|labels|grid)|jigsaw|zones|areas|(killer_?)?cages?"
-)
+_AREAS = r"regions|(region|cage)_?(map|ids|labels|grid)|jigsaw|zones|areas|(killer_?)?cages?"
 _SUMS = _words(r"(cage_?)?(sums|totals)|cage_?values")
+_RULE_KEY = _words(f"{_AREAS}|{_SUMS.pattern}|{_GIVEN.pattern}")
 _NAME = _words(r"variant|type|kind|mode|puzzle(_?type)?")
+_KNOWN_NAME = _words(f"{_NAME.pattern}|{_DIAGONALS.pattern}|rules")
 _FEW_WORDS = _words(r"\s*[^\W\d]{3,15}([ -][^\W\d]{1,15}){0,2}\.?\s*")
 _UNPLAYED = _words(
     r"anti.?k(ing|night)|non.?consec|orth_adj|thermo|arrow|kropki|sandwich|windoku|hyper|disjoint"
     r"|magic.?square|little.?killer|palindrome|renban|whisper|samurai|kenken|calcudoku|futoshiki"
 )
-_ROW_KEYS, _COLUMN_KEYS = ("row", "r", "y"), ("col", "column", "c", "x")
 _DIGIT_KEYS = ("value", "val", "digit", "number", "num", "v")
 _IDLE_KEYS = ("id", "index", "box", "block", "solution", "candidates", "notes", "marks", "style")
-_CELL_KEYS = {*_ROW_KEYS, *_COLUMN_KEYS, *_DIGIT_KEYS, *_IDLE_KEYS}
+_CELL_KEYS = {*AXES[0], *AXES[1], *_DIGIT_KEYS, *_IDLE_KEYS}
 _SUM_KEYS = ("sum", "total", "value", "target", "clue")
 _CELLS_KEYS = ("cells", "coords", "coordinates", "positions", "squares", "indices", "indexes")
 
@@ -75,9 +81,7 @@ def shortened(pairs: list[tuple[str, Any]]) -> Any:
     ]
     if not (flags or _CELL_KEYS.issuperset(fields)):  # An unknown key might be such a flag.
         return found
-    row, col = (
-        [fields[key] for key in keys if key in fields] for keys in (_ROW_KEYS, _COLUMN_KEYS)
-    )
+    row, col = ([fields[key] for key in keys if key in fields] for keys in AXES)
     cell = digits[0] if all(flags) and digits[0] is not None else 0
     return [row[0], col[0], _digit(cell)] if row and col else cell
 
@@ -116,9 +120,7 @@ def as_cage(value: Any) -> WrittenCage | None:
         cells = next((value[key] for key in _CELLS_KEYS if key in value), None)
     elif isinstance(value, list) and 1 < len(value) <= MAX_SIZE + 1:
         total, *cells = value if is_cell(value[0]) else [value[-1], *value[:-1]]
-        if not all(
-            isinstance(cell, list | dict) or CELL_NAME.fullmatch(str(cell)) for cell in cells
-        ):
+        if any(not isinstance(c, list | dict) and not CELL_NAME.fullmatch(str(c)) for c in cells):
             return None
         if len(cells) == 1 and isinstance(cells[0], list):
             cells = cells[0]
@@ -127,8 +129,7 @@ def as_cage(value: Any) -> WrittenCage | None:
     is_sum = type(total := _as_number(total)) is int
     if not (is_sum and isinstance(cells, list) and 0 < len(cells) <= MAX_SIZE):
         return None
-    is_flat = all(not isinstance(cell, list) or len(cell) == 2 for cell in cells)
-    return (total, cells) if is_flat else None
+    return (total, cells) if all(len(c) == 2 for c in cells if isinstance(c, list)) else None
 
 
 def cages(items: list[Any]) -> list[WrittenCage]:
@@ -137,44 +138,31 @@ def cages(items: list[Any]) -> list[WrittenCage]:
     if None in found or any(operator not in (None, "", "+") for operator in operators):
         raise FormatError('a cage must be a sum, written as {"sum": 3, "cells": ["r1c1", "r1c2"]}')
     written = [cage for cage in found if cage]
-    if any(isinstance(cell, list) for _, cells in written for cell in cells):
-        # Among pairs, [4, [3, 3]] is one cell, and not two indexes.
-        return [(total, [cells] if type(cells[0]) is int else cells) for total, cells in written]
-    return written
+    # Among pairs, [4, [3, 3]] is one cell, and not two indexes.
+    has_pairs = any(isinstance(cell, list) for _, cells in written for cell in cells)
+    return [(total, [c] if has_pairs and type(c[0]) is int else c) for total, c in written]
 
 
-def rules_among(fields: dict[str, Any], line: int) -> tuple[dict[str, Any], dict[str, Any]]:
-    """The regions, cages, sums and flags for givens among the fields; and the other fields."""
-    rules, others = dict[str, Any](), {}
-    for key, value in fields.items():
-        if value and isinstance(value, list | str | dict) and (rule := _rule(key, value, line)):
-            rules |= rule
-        else:
-            others[key] = value
-    return rules, others
-
-
-def _rule(key: str, value: Any, line: int) -> dict[str, Any] | None:
-    if not (_AREAS.fullmatch(key) or _SUMS.fullmatch(key) or _GIVEN.fullmatch(key)):
-        return None
+def rule_under(key: str, value: Any) -> dict[str, Any]:
+    """The regions, cages, sums or flags for givens that a field holds, if any."""
+    if not (value and isinstance(value, list | str | dict) and _RULE_KEY.fullmatch(key)):
+        return {}
     if isinstance(value, dict):
-        if _SUMS.fullmatch(key) or (
-            "cage" in key.lower() and not any(map(as_cage, value.values()))
-        ):
+        are_cages = "cage" in key.lower()
+        if _SUMS.fullmatch(key) or (are_cages and not any(map(as_cage, value.values()))):
             return {"sums": {label: _as_number(total) for label, total in value.items()}}
-        return {"cages": cages(list(value.values()))} if "cage" in key.lower() else None
+        return {"cages": cages(list(value.values()))} if are_cages else {}
     items = re.findall(r"[^\s,;|]+", value) if isinstance(value, str) else value
     if len(items) <= MAX_SIZE and all(isinstance(item, str) and len(item) > 3 for item in items):
         items = [row.replace(",", " ").split() if " " in row else list(row) for row in items]
     flat = [cell for row in items for cell in (row if isinstance(row, list) else [row])]
     if _GIVEN.fullmatch(key):
-        return {"givens": flat} if all(f in (0, 1) for f in flat) and flat.count(1) > 3 else None
-    grid = Grid(list(map(as_text, flat)), [line])
-    are_cells = all(map(is_cell, flat))
+        return {"givens": flat} if all(f in (0, 1) for f in flat) and flat.count(1) > 3 else {}
+    grid, are_cells = Grid(map(as_text, flat)), all(map(is_cell, flat))
     if _SUMS.fullmatch(key):
         is_grid = isinstance(items[0], list) or not all(map(_digit, flat))
-        return {"sums": grid if is_grid else list(map(_as_number, flat))} if items else None
-    if are_cells and (role := role_of(grid.cells)):
+        return {"sums": grid if is_grid else list(map(_as_number, flat))} if items else {}
+    if are_cells and (role := role_of(grid)):
         return {role: grid}
     if "cage" in key.lower() or as_cage(items[0] if items else None):
         is_bare = all(isinstance(row, list) and {*map(type, row)} == {int} for row in items)
@@ -183,7 +171,7 @@ def _rule(key: str, value: Any, line: int) -> dict[str, Any] | None:
         return {"regions": grid}
     groups = [group.get("cells") if isinstance(group, dict) else group for group in items]
     if key.lower() == "jigsaw" and None in groups:  # A list of jigsaws.
-        return None
+        return {}
     return {"regions": [group if isinstance(group, list) else [group] for group in groups]}
 
 
@@ -200,3 +188,9 @@ def named_rules(fields: dict[str, Any]) -> dict[str, Any]:
     if "diagonal" in words or any(map(_DIAGONALS.fullmatch, flags)):
         words.add("x")
     return {"names": named} if (named := words & {"x", "jigsaw", "killer"}) else {}
+
+
+def misspelt_rule(fields: dict[str, Any]) -> str:
+    """A key that nearly names a rule, and so is not read as one."""
+    keys = (key for key, value in fields.items() if value and is_like_a_name(key))
+    return next((key for key in keys if not _KNOWN_NAME.fullmatch(key)), "")

@@ -10,21 +10,17 @@ from gridkit_sudoku._files.shapes import with_units
 from gridkit_sudoku._geometry import MAX_SIZE, Cells, geometry
 from gridkit_sudoku._puzzle import Puzzle
 
+_KIND = re.compile(r"ipuz\.org/([^#'/]*/?\w*)")
 _KINDS = {"", "diagonalsudoku", "jigsawsudoku", "killersudoku", "latinsquare", "wordoku"}
 
 
-def is_ipuz(fields: dict[str, Any]) -> bool:
-    return isinstance(fields.get("kind"), list) and "ipuz.org/" in str(fields["kind"]).lower()
-
-
-def from_ipuz(fields: dict[str, Any], line: int) -> Puzzle:
-    kinds = set()
-    for kind in (str(kind).lower() for kind in fields["kind"] if "ipuz.org/" in str(kind).lower()):
-        match = re.search(r"ipuz\.org/sudoku/?(\w*)", kind)
-        if not match or match[1] not in _KINDS:
-            raise FormatError(f"an ipuz puzzle of the kind {kind[:60]}, which gridkit cannot play")
-        kinds.add(match[1])
-    plain = _givens(fields, line)
+def from_ipuz(fields: dict[str, Any]) -> Puzzle:
+    written = str(fields["kind"]).lower()
+    kinds = {kind.removeprefix("sudoku").strip("/") for kind in _KIND.findall(written)}
+    if not kinds <= _KINDS:
+        kind = min(kinds - _KINDS)[:40]
+        raise FormatError(f"an ipuz puzzle of the kind {kind}, which gridkit cannot play")
+    plain = _givens(fields)
     size, cages = plain.size, fields.get("cages") or []
     zones, caged = _groups(fields, "zones", size), _groups(fields, "cages", size)
     if ("killersudoku" in kinds and not cages) or ("jigsawsudoku" in kinds and not zones):
@@ -34,11 +30,11 @@ def from_ipuz(fields: dict[str, Any], line: int) -> Puzzle:
     sums = [int(v) if re.fullmatch("[0-9]{1,3}", str(v := c.get("value"))) else v for c in cages]
     is_boxless = kinds & {"jigsawsudoku", "latinsquare"} or len(zones) >= size
     box = plain.box if fields.get("boxes", not is_boxless) and len(zones) < size else (1, size)
-    units = geometry(box, diagonals="diagonalsudoku" in kinds).units
+    units = geometry(box, diagonals="diagonalsudoku" in written).units
     return with_units(plain.cells, [*units, *zones], zip(sums, caged, strict=True))
 
 
-def _givens(fields: dict[str, Any], line: int) -> Puzzle:
+def _givens(fields: dict[str, Any]) -> Puzzle:
     rows = fields.get("puzzle")
     if not isinstance(rows, list) or any(type(r) is not list or len(r) != len(rows) for r in rows):
         raise FormatError('the ipuz "puzzle" must be a square list of rows')
@@ -47,7 +43,7 @@ def _givens(fields: dict[str, Any], line: int) -> Puzzle:
     texts = ["" if str(cell) in empty else str(cell) for cell in givens]
     symbols = fields.get("charset")
     is_used = isinstance(symbols, str) and all(text in symbols for text in texts)
-    return Decoder(None, None, symbols if is_used else None).decode(texts, [line])
+    return Decoder(None, None, symbols if is_used else None).decode(texts)
 
 
 def _groups(fields: dict[str, Any], key: str, size: int) -> list[Cells]:

@@ -6,15 +6,12 @@ import struct
 from typing import IO
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.records import Records, ready
+from gridkit_sudoku._files.reading.records import Record, Records
 from gridkit_sudoku._files.reading.symbols import Decoder
 from gridkit_sudoku._geometry import MAX_SIZE
 
-_CODES = {
-    f"{kind}{struct.calcsize('<' + code)}": code
-    for kind, codes in (("i", "bhiq"), ("u", "BHIQ"), ("f", "efd"))
-    for code in codes
-}
+_TYPES = ("i1", "i2", "i4", "i8", "u1", "u2", "u4", "u8", "f2", "f4", "f8")
+_CODES = dict(zip(_TYPES, "bhiqBHIQefd", strict=True))  # For `struct`.
 
 
 def read_npy(file: IO[bytes], decoder: Decoder) -> Records:
@@ -42,6 +39,6 @@ def read_npy(file: IO[bytes], decoder: Decoder) -> Records:
         if by_columns and is_square:
             cells = [cell for row in range(sides[-1]) for cell in cells[row :: sides[-1]]]
         try:
-            yield ready(decoder.decode(cells, [number]), number, is_new=False)
+            yield Record(number, decoder.decode(cells))
         except FormatError as error:
-            raise FormatError(str(error).replace("line", "grid", 1)) from None
+            raise FormatError(f"grid {number}: {error}") from None

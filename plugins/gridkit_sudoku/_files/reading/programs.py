@@ -10,9 +10,11 @@ from urllib.parse import unquote
 
 from gridkit import FormatError, OptionsError
 from gridkit_sudoku._files import solo
+from gridkit_sudoku._files.reading.symbols import Decoder
 from gridkit_sudoku._files.shapes import by_label, with_units
 from gridkit_sudoku._puzzle import Puzzle
 
+_NINE = Decoder(9, None, None)  # These forms have their own symbols, whatever the caller stated.
 _SOLO = re.compile(rf"""(?:^|[\s,;"'#])(?=\d\d?[xj])({solo.PARAMETERS})([:#])([^\s;"']+)""")
 
 
@@ -41,14 +43,14 @@ def _hodoku(text: str) -> Puzzle | None:
     cells = match[1] if match else text.partition(":")[0]
     if not match and not (cells.count("+") > 1 and re.fullmatch(r"(\+?[1-9]|[.0]){81}", cells)):
         return None
-    return _nine(list(re.sub(r"\+[1-9]", "0", cells).replace(".", "0")), "HoDoKu")
+    return _NINE.decode(list(re.sub(r"\+[1-9]", "0", cells)))
 
 
 def _tagged(text: str) -> Puzzle | None:
     """A letter before each cell: g for a given, v for a player's digit, c for candidates."""
     if not re.fullmatch(r"(?:[gv][1-9]|c[1-9]{0,9}){40,}", text):
         return None
-    return _nine([given or "0" for given in re.findall(r"g(\d)|[vc]", text)], "g/v/c")
+    return _NINE.decode(re.findall(r"g(\d)|[vc]", text))
 
 
 def _sumocue(text: str) -> Puzzle | None:
@@ -57,7 +59,7 @@ def _sumocue(text: str) -> Puzzle | None:
         return None
     if not re.fullmatch(r"(=\dJ\d)+", text[9:], re.IGNORECASE | re.ASCII):
         raise FormatError("a SumoCue line that is damaged or has cages; only its jigsaws are read")
-    return with_units(_nine(list(text[10::4]), "SumoCue").cells, by_label(text[12::4]).values())
+    return with_units(_NINE.decode(text[10::4]).cells, by_label(text[12::4]).values())
 
 
 def _jsudoku(text: str) -> Puzzle | None:
@@ -69,14 +71,6 @@ def _jsudoku(text: str) -> Puzzle | None:
     cages = by_label(map(int, match[2].split(":")))
     summed = [(code // 256, cells) for code, cells in cages.items() if code >= 256]
     return Puzzle([0] * 81, diagonals=bool(match[1]), cages=summed)
-
-
-def _nine(digits: list[str], form: str) -> Puzzle:
-    if odd := [digit for digit in digits if digit not in "0123456789"]:
-        raise FormatError(f"{odd[0]!r} is not a cell of a {form} line")
-    if len(digits) != 81:
-        raise FormatError(f"{len(digits)} cells, but a {form} line has 81")
-    return Puzzle(map(int, digits))
 
 
 def recognised(text: str) -> Puzzle | None:

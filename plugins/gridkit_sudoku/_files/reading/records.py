@@ -1,4 +1,4 @@
-"""Records: what a file says about a puzzle, as it is written there.
+"""Records: what one place in a file says about a puzzle.
 
 A grid of cells need not hold givens. Its content shows whether it holds a variant's rules instead:
 
@@ -15,39 +15,30 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from gridkit_sudoku._files.reading.symbols import BLANKS
+from gridkit_sudoku._files.reading.symbols import BLANKS, DIGITS, Decoder
 from gridkit_sudoku._files.shapes import areas
 from gridkit_sudoku._geometry import Box
 from gridkit_sudoku._puzzle import Puzzle, trusted_puzzle
 
-Source = Literal["line", "rows", "value"]
-
 ARROWS = {"<": (0, -1), ">": (0, 1), "^": (-1, 0), "v": (1, 0)}
-DIGITS = bytes(byte - 48 if byte in b"123456789" else 0 for byte in range(256))
 NO_LABEL = frozenset(("", *BLANKS)) - {"x", "X"}
 
 
-@dataclasses.dataclass(slots=True)
-class Grid:
-    """The cells of one grid, row by row."""
-
-    cells: Sequence[str]
-    lines: Sequence[int]  # One line number, or one for each row.
-    box: Box | None = None  # If the file shows it.
-    notes: str = ""  # A variant's rules, as `str(puzzle)` writes them.
-    is_played: bool = False  # It may be a game in progress on a grid nearby.
-    puzzle: Puzzle | None = None  # If its layout had to decode it.
+class Grid(tuple[str, ...]):
+    """The cells of a grid that holds rules, row by row."""
 
 
 @dataclasses.dataclass(slots=True)
 class Record:
-    """Grids and rules that stand together: on a line, in a block of rows, or in an object."""
+    """A grid of digits, some of a variant's rules, or both."""
 
     line: int
-    grids: Sequence[Grid] = ()
+    puzzle: Puzzle | None = None
     rules: dict[str, Any] = dataclasses.field(default_factory=dict)  # See `variants.with_rules`.
-    source: Source = "value"
+    source: Literal["line", "rows", "value"] = "value"
     is_new: bool = False  # It is a puzzle of its own, even if it solves the one before.
+    is_played: bool = False  # It may be a game in progress on a grid nearby.
+    unread: tuple[int, str] | None = None  # A line and its text. See `leftovers`.
 
 
 class Batch(NamedTuple):
@@ -58,11 +49,6 @@ class Batch(NamedTuple):
 
 Records = Iterator[Record | Batch | None]
 """`None` keeps the rules on one side of it from the grids on the other."""
-
-
-def ready(puzzle: Puzzle, line: int, *, is_new: bool = True) -> Record:
-    """The record of a puzzle that is already decoded."""
-    return Record(line, [Grid((), [line], puzzle=puzzle)], is_new=is_new)
 
 
 def from_grids(grids: Iterable[str]) -> Iterator[Puzzle]:
@@ -76,15 +62,11 @@ def unbatched(items: Iterable[Puzzle | Batch]) -> Iterator[Puzzle]:
         yield from from_grids(item.grids) if isinstance(item, Batch) else [item]
 
 
-def record_of(grids: Sequence[Grid], source: Source = "value", *, is_new: bool = False) -> Record:
-    """The record of grids that stand together. Those that hold rules are filed as such."""
-    givens, rules = [], dict[str, Any]()
-    for grid in grids:
-        if (role := role_of(grid.cells)) and role not in rules:
-            rules[role] = grid
-        else:
-            givens.append(grid)
-    return Record(grids[0].lines[0], givens, rules, source, is_new)
+def record_of(cells: Sequence[str], line: int, decoder: Decoder, box: Box | None = None) -> Record:
+    """The record of one grid, which holds either a rule or digits."""
+    if role := role_of(cells):
+        return Record(line, rules={role: Grid(cells)})
+    return Record(line, decoder.decode(cells, box))
 
 
 def role_of(cells: Sequence[str]) -> Literal["regions", "labels", "sums"] | None:

@@ -4,7 +4,8 @@ import contextlib
 import math
 import re
 import string
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from gridkit import FormatError, OptionsError
 from gridkit_sudoku._geometry import MAX_SIZE, MIN_SIZE, Box, checked_box, size_of
@@ -16,24 +17,29 @@ BLANKS = "._-*+?xX\N{MIDDLE DOT}\N{BULLET}\N{EN DASH}"
 ODD_BLANKS = frozenset({"-1", "nan", "none", "null", "nil", "na", "n/a", "<na>"})
 """Each of these, in any case, is the blank of a grid that has no other."""
 
+DIGITS = bytes(max(SYMBOLS.find(chr(byte)), 0) for byte in range(256))
+"""Translates gridkit's own symbols to their digits, and any other byte to 0."""
+
 _FROM_ONE = SYMBOLS[1:]
 _FROM_ZERO = "0" + _FROM_ONE
 _LETTERS = string.ascii_uppercase
 _ALPHABETS = (_LETTERS, "ABCDEFGHJ", "987654321", "123456789" + _LETTERS, string.digits + _LETTERS)
 _NUMBER = re.compile(r"(?:r|c|row|col|column)?[ _]?(\d{1,9})", re.IGNORECASE)
-_AS_DIGITS = bytes(max(SYMBOLS.find(chr(byte)), 0) for byte in range(256))
 _USUAL_BOXES = {size: checked_box(size) for size in range(MIN_SIZE, MAX_SIZE + 1)}
+_ERRORS = (FormatError, OptionsError)
 _NOT_DIGITS = {"", "0", *BLANKS}
 
 
-@contextlib.contextmanager
-def at_line(line: int) -> Iterator[None]:
-    """Turn an error that knows no line into a `FormatError` that does."""
-    try:
-        yield
-    except (FormatError, OptionsError) as error:
-        is_placed = str(error).startswith("line ")
-        raise FormatError(str(error) if is_placed else f"line {line}: {error}") from None
+class AtLine(NamedTuple):
+    """A context that turns an error which names no line into a `FormatError` that does."""
+
+    line: int
+
+    def __enter__(self) -> None: ...
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, _ERRORS) and not str(error).startswith("line "):
+            raise FormatError(f"line {self.line}: {error}") from None
 
 
 class Decoder:
@@ -52,35 +58,42 @@ class Decoder:
         self.size, self.box, self.symbols = size, box, symbols
         self._last_alphabet = ""
 
-    def decode(self, cells: Sequence[str], lines: Sequence[int], box: Box | None = None) -> Puzzle:
-        """The puzzle of cells from one line, or one for each row. `box` is what the file shows."""
-        size, line = math.isqrt(len(cells)), lines[0]
+    def decode(
+        self, cells: Sequence[str], box: Box | None = None, lines: Sequence[int] = ()
+    ) -> Puzzle:
+        """The puzzle. `box` is what the file shows, and `lines` are where its rows stand."""
+        size = math.isqrt(len(cells))
         if size * size != len(cells) or not MIN_SIZE <= size <= MAX_SIZE:
             if isinstance(cells, str) and "0" in cells and 0 < cells.count(".") <= 3:
                 raise FormatError(
-                    f"line {line}: the digits are written with a point, as a number is; write just"
-                    " the cells, with 0 or a point for each blank"
+                    "the digits are written with a point, as a number is; write just the cells,"
+                    " with 0 or a point for each blank"
                 )
             nearest = self.size or min(max(round(len(cells) ** 0.5), MIN_SIZE), MAX_SIZE)
             expected = f"a {nearest}x{nearest} puzzle has {nearest * nearest}"
             if isinstance(cells, str) and cells.isdigit() and cells[0] != "0" and size == 8:
                 expected += "; if it was stored as a number, it has lost its leading zeros"
-            raise FormatError(f"line {line}: {len(cells)} cells, but {expected}")
-        self._check(size, box, line)
+            raise FormatError(f"{len(cells)} cells, but {expected}")
+        self.check(size, box)
         box = box or self.box or _USUAL_BOXES[size]
         text = cells if isinstance(cells, str) else "".join([cell or "." for cell in cells])
         if len(text) == len(cells) and self._is_as_written(text, size):
-            return trusted_puzzle(tuple(text.encode().translate(_AS_DIGITS)), box)
-        if blank := self._odd_blank(cells, size):
-            cells = ["." if cell == blank else cell for cell in cells]
-        values = self._values(cells, size, lines)
-        return trusted_puzzle(tuple(map(values.__getitem__, cells)), box)
+            return trusted_puzzle(tuple(text.encode().translate(DIGITS)), box)
+        return trusted_puzzle(self._digits(cells, size, lines), box)
 
     def trial(self, cells: Sequence[str]) -> Puzzle | None:
         """The puzzle, if the cells make one."""
         with contextlib.suppress(FormatError):
-            return self.decode(cells, [0])
+            return self.decode(cells)
         return None
+
+    def check(self, size: int, box: Box | None) -> None:
+        """Raise unless a shape that the file shows is sound, and is the one that was asked for."""
+        if self.size not in (None, size):
+            raise FormatError(f"a puzzle of size {size}, but size {self.size} was asked")
+        if box is not None and (box[0] * box[1] != size or self.box not in (None, box)):
+            wanted = f"size {size}" if self.box is None else f"box={self.box}"
+            raise FormatError(f"boxes of {box[0]}x{box[1]} do not fit {wanted}")
 
     def _is_as_written(self, cells: str, size: int) -> bool:
         """Whether the cells are plainly in gridkit's own symbols, and need no more thought."""
@@ -89,35 +102,20 @@ class Decoder:
             return False
         return size <= 9 or self._last_alphabet == own
 
-    def checked(self, puzzle: Puzzle, line: int) -> Puzzle:
-        """A puzzle from a form that states its own shape, if that is the shape asked for."""
-        self._check(puzzle.size, None if puzzle.regions else puzzle.box, line)
-        return puzzle
-
-    def _check(self, size: int, box: Box | None, line: int) -> None:
-        if self.size not in (None, size):
-            raise FormatError(
-                f"line {line}: a puzzle of size {size}, but size {self.size} was asked"
-            )
-        if box is not None and (box[0] * box[1] != size or self.box not in (None, box)):
-            wanted = f"size {size}" if self.box is None else f"box={self.box}"
-            raise FormatError(f"line {line}: boxes of {box[0]}x{box[1]} do not fit {wanted}")
-
-    def _odd_blank(self, cells: Sequence[str], size: int) -> str | None:
+    def _odd_blank(self, cells: Sequence[str], written: set[str], size: int) -> set[str]:
         """A word such as NaN, or a letter too frequent for a digit, where no usual blank is."""
-        written = set(cells)
         if not written.isdisjoint(_NOT_DIGITS):
-            return None
-        odd = [cell for cell in written if cell.lower() in ODD_BLANKS]
+            return set()
+        odd = {cell for cell in written if cell.lower() in ODD_BLANKS}
         if not odd and size <= 9 and self.symbols is None:
-            odd = [cell for cell in written if may_be_blank(cell) and cells.count(cell) > size]
-        return odd[0] if len(odd) == 1 else None
+            odd = {cell for cell in written if may_be_blank(cell) and cells.count(cell) > size}
+        return odd if len(odd) == 1 else set()
 
-    def _values(self, cells: Sequence[str], size: int, lines: Sequence[int]) -> dict[str, int]:
-        written = set(cells)
-        if {"+", "-"} <= written:
-            raise FormatError(f"line {lines[0]}: a border with digits in it, or two kinds of blank")
-        used = {cell.upper() for cell in written}
+    def _digits(self, cells: Sequence[str], size: int, lines: Sequence[int]) -> tuple[int, ...]:
+        if {"+", "-"} <= (written := set(cells)):
+            raise FormatError("a border with digits in it, or two kinds of blank")
+        blank = self._odd_blank(cells, written, size)
+        used = {cell.upper() for cell in written - blank}
         alphabet: Sequence[str]
         if self.symbols is not None:
             alphabet = self.symbols
@@ -125,24 +123,21 @@ class Decoder:
             alphabet = [str(number) for number in range(1, size + 1)]
         else:
             alphabet = self._last_alphabet = self._alphabet(cells, used, size)
-        digit_of = {symbol: digit for digit, symbol in enumerate(alphabet, 1)}
-        values = {}
-        for cell in written:
-            symbol = cell.upper() if len(cell) == 1 else cell.removeprefix("0")
-            if symbol in digit_of or symbol in _NOT_DIGITS:
-                values[cell] = digit_of.get(symbol, 0)
-        if len(values) < len(written):
-            index = next(i for i, cell in enumerate(cells) if cell not in values)
-            line = lines[index // size % len(lines)]
-            way_out = "if it is meant, state symbols="
-            if cells[index].lower() in ODD_BLANKS:
-                way_out = "it is a blank only in a grid that has no other kind"
-            raise FormatError(
-                f"line {line}: {cells[index][:20]!r} at row {index // size + 1}, column"
-                f" {index % size + 1} is neither a blank nor a digit from {alphabet[0]} to"
-                f" {alphabet[-1]}; {way_out}"
-            )
-        return values
+        digit_of = dict.fromkeys(_NOT_DIGITS, 0) | {s: n for n, s in enumerate(alphabet, 1)}
+        symbols = {c: "" if c in blank else c.upper().removeprefix("0") or c for c in written}
+        values = {cell: digit_of[symbol] for cell, symbol in symbols.items() if symbol in digit_of}
+        if len(values) == len(written):
+            return tuple(map(values.__getitem__, cells))
+        odd = next(cell for cell in cells if cell not in values)
+        row, col = divmod(cells.index(odd), size)
+        way_out = "if it is meant, state symbols="
+        if odd.lower() in ODD_BLANKS:
+            way_out = "it is a blank only in a grid that has no other kind"
+        raise FormatError(
+            f"{f'line {lines[row]}: ' if lines else ''}{odd[:20]!r} at row {row + 1}, column"
+            f" {col + 1} is neither a blank nor a digit from {alphabet[0]} to {alphabet[-1]};"
+            f" {way_out}"
+        )
 
     def _alphabet(self, cells: Sequence[str], used: set[str], size: int) -> str:
         from_one, from_zero, letters = _FROM_ONE[:size], _FROM_ZERO[:size], _LETTERS[:size]

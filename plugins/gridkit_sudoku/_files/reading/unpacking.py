@@ -8,16 +8,15 @@ import itertools
 import json
 import os
 import re
-import sys
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
-from typing import IO, Any, cast
+from typing import IO, Any
 
 from gridkit import FormatError
 
-# A file may expand to `_MOST_EXPANSION` times what has been read of it, and `_SLACK` more. One that
+# A file may expand to `_MOST_EXPANSION` times its size, and `_SLACK` more. One that
 # repeats its puzzles may go further by `_RESERVE`, which is released as the puzzles come.
 _MOST_EXPANSION = 200
 _SLACK = 1 << 18
@@ -63,12 +62,6 @@ class _Counted(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def seekable(self) -> bool:
-        return isinstance(self._stream, io.FileIO) and self._stream.seekable()
-
-    def seek(self, offset: int, whence: int = 0, /) -> int:
-        return int(self._stream.seek(offset, whence))
-
     def readinto(self, buffer: Any, /) -> int:
         with _unpacking():
             count = int(self._stream.readinto(buffer))
@@ -89,7 +82,7 @@ def _unpacking() -> Iterator[None]:
         raise FormatError(f"the compressed data is damaged or cannot be read: {error}") from None
 
 
-def as_text(file: io.BufferedReader) -> Iterator[str]:
+def as_text(file: "io.BufferedReader[Any]") -> Iterator[str]:
     """The text, in chunks of whole lines. A byte that is no text is refused only in a puzzle."""
     with io.TextIOWrapper(file, json.detect_encoding(file.peek()), errors="replace") as text:
         while chunk := text.read(_CHUNK):
@@ -99,24 +92,18 @@ def as_text(file: io.BufferedReader) -> Iterator[str]:
 class Unpacker:
     """Opens one file, and holds all that is packed in it to one limit on expansion."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: io.FileIO) -> None:
         self.names: list[str] = []  # Of the archives' members that are open, for errors.
-        self._file, self._allowance, self._reserve = file, _SLACK, _RESERVE
-        self._unread = (file.seekable() and os.fstat(file.fileno()).st_size) or sys.maxsize
-
-    def parts(self) -> Iterator[Iterator[str] | io.BufferedReader]:
-        """The text of the file, or of each that is packed in it. A NumPy array stays as bytes."""
-        return self._parts(_Counted(self._file, self._earn), depth=0)
+        size = os.fstat(file.fileno()).st_size if file.seekable() else 0
+        self._allowance, self._reserve = _SLACK + _MOST_EXPANSION * size, _RESERVE
+        # A pipe has no size, so it earns its allowance as it is read.
+        stream = file if size else _Counted(file, lambda n: self._spend(-_MOST_EXPANSION * n))
+        self.parts = self._parts(stream, depth=0)
 
     def allow_more(self) -> None:
         """Release some of the reserve, as puzzles have come."""
         released = min(self._reserve, _SLACK)
         self._allowance, self._reserve = self._allowance + released, self._reserve - released
-
-    def _earn(self, count: int) -> None:
-        count = min(count, self._unread)  # Parts of a zip are read twice.
-        self._unread -= count
-        self._allowance += _MOST_EXPANSION * count
 
     def _spend(self, count: int) -> None:
         self._allowance -= count
@@ -126,8 +113,9 @@ class Unpacker:
                 " unpack it first"
             )
 
-    def _parts(self, stream: _Counted, depth: int) -> Iterator[Iterator[str] | io.BufferedReader]:
-        file: io.BufferedReader = io.BufferedReader(cast(Any, stream), 2 * _HEAD)
+    def _parts(self, stream: Any, depth: int) -> Iterator[Iterator[str] | io.BufferedReader]:
+        """The text of a file, or of each that is packed in it. A NumPy array stays as bytes."""
+        file: io.BufferedReader = io.BufferedReader(stream, 2 * _HEAD)
         head = file.peek(_HEAD)[:_HEAD]
         if depth > _MAX_DEPTH:
             raise FormatError(f"archives nested more than {_MAX_DEPTH} deep")

@@ -8,13 +8,15 @@ from typing import Any
 from gridkit import FormatError
 from gridkit_sudoku._files.reading.records import ARROWS, NO_LABEL, Grid
 from gridkit_sudoku._files.reading.symbols import Decoder
-from gridkit_sudoku._files.shapes import areas, by_label, with_units
+from gridkit_sudoku._files.shapes import areas, by_label, joined_groups, with_units
 from gridkit_sudoku._geometry import MAX_SIZE, Cage, Cells, cell_name, geometry
 from gridkit_sudoku._puzzle import Puzzle
 
 WrittenCage = tuple[Any, list[Any]]
 """A sum, and cells as indexes, as pairs of numbers, or as names such as "r1c2"."""
 
+AXES = ("row", "r", "y"), ("col", "column", "c", "x")
+CELL_NAME = re.compile(r"[(\[ ]*r?(\d\d?)(?:[ ,;:_-]+c?|c)(\d\d?)[)\] ]*", re.IGNORECASE)
 _SIZE_BY_TOTAL = {size * size * (size + 1) // 2: size for size in range(4, MAX_SIZE + 1)}
 
 
@@ -28,26 +30,29 @@ def with_rules(puzzle: Puzzle | None, rules: Mapping[str, Any], decoder: Decoder
     names       the variants that the file says it has; "x" needs nothing more
     givens      a flag for each cell, false for a digit that a player entered
     """
+    if puzzle and not rules:
+        return puzzle
     grids = [rule for rule in rules.values() if isinstance(rule, Grid)]
     is_alone = puzzle is None and len(rules) == len(grids) == 1
-    if is_alone and (clashing := decoder.trial(grids[0].cells)):  # They may be givens after all.
+    if is_alone and (clashing := decoder.trial(grids[0])):  # They may be givens after all.
         return clashing
     if puzzle is None:
-        area = len(grids[0].cells) if grids else sum(len(c) for _, c in rules.get("cages", ()))
+        area = len(grids[0]) if grids else sum(len(c) for _, c in rules.get("cages", ()))
         if math.isqrt(area) ** 2 != area or not area:
             raise FormatError(f"there is no grid, and the cages cover {area} cells, not all of one")
         puzzle = Puzzle([0] * area, decoder.box)
     cells, size, names = puzzle.cells, puzzle.size, rules.get("names", ())
-    if odd := [len(grid.cells) for grid in grids if len(grid.cells) != len(cells)]:
+    if odd := [len(grid) for grid in grids if len(grid) != len(cells)]:
         raise FormatError(f"the regions or cages have {odd[0]} cells, and the grid {len(cells)}")
     if flags := rules.get("givens"):
         if len(flags) != len(cells):
             raise FormatError(f"{len(flags)} flags say which of {len(cells)} cells are givens")
         cells = tuple(digit if flag else 0 for digit, flag in zip(cells, flags, strict=True))
     shape = geometry(puzzle.box, "x" in names or puzzle.diagonals, puzzle.regions)
-    units = list(shape.units)
+    units: list[Sequence[int]] = list(shape.units)
     if regions := rules.get("regions"):
-        units = [unit for unit in units if unit not in shape.boxes] + _regions(regions, size)
+        units = [unit for unit in units if unit not in shape.boxes]
+        units += by_label(regions).values() if isinstance(regions, Grid) else indexes(regions, size)
     found = with_units(cells, units, _cages(rules, size) or puzzle.cages)
     if "killer" in names and not found.cages:
         raise FormatError('a killer needs "cages", and none were found in a form that is read')
@@ -56,50 +61,33 @@ def with_rules(puzzle: Puzzle | None, rules: Mapping[str, Any], decoder: Decoder
     return found
 
 
-def _regions(regions: Any, size: int) -> list[Cells]:
-    if not isinstance(regions, Grid):
-        return indexes(regions, size)
-    if (count := len(set(regions.cells))) != size:
-        raise FormatError(f"the jigsaw's regions have {count} different labels, not {size}")
-    return list(Puzzle([0] * size * size, regions=regions.cells).regions)
-
-
 def _cages(rules: Mapping[str, Any], size: int) -> list[Cage]:
     labels, sums = rules.get("labels"), rules.get("sums")
     if written := rules.get("cages"):
         groups = indexes([cells for _, cells in written], size)
         return [(total, group) for (total, _), group in zip(written, groups, strict=True)]
+    if sums is None:
+        if labels:
+            raise FormatError("these labels show a killer's cages, but no sums stand beside them")
+        return []
+    cages: dict[Any, list[int]]
     if labels is None:
-        if sums is None:
-            return []
-        if not isinstance(sums, Grid) or ARROWS.keys().isdisjoint(sums.cells):
+        if not isinstance(sums, Grid) or ARROWS.keys().isdisjoint(sums):
             raise FormatError("these are a killer's sums, but no grid of labels shows its cages")
-        cages = by_label([_arrow_end(sums.cells, cell, size) for cell in range(size * size)])
-    elif sums is None:
-        raise FormatError("these labels show a killer's cages, but no sums stand beside them")
-    elif isinstance(sums, Grid) and len(set(labels.cells)) <= size:  # Labels are used again.
-        cages = {area[0]: area for area in areas(labels.cells)}
+        steps = [ARROWS.get(cell.lower(), (0, 0)) for cell in sums]
+        links = {frozenset((at, at + row * size + col)) for at, (row, col) in enumerate(steps)}
+        cages = dict(enumerate(joined_groups(size, lambda edge: frozenset(edge) in links)))
+    elif isinstance(sums, Grid) and len(set(labels)) <= size:  # Labels are used again.
+        cages = dict(enumerate(areas(labels)))
     else:
-        cages = {key: cage for key, cage in by_label(labels.cells).items() if key not in NO_LABEL}
+        cages = {key: cage for key, cage in by_label(labels).items() if key not in NO_LABEL}
     if isinstance(sums, Grid):
-        return [(_sum_within(sums.cells, cage, size), tuple(cage)) for cage in cages.values()]
+        return [(_sum_within(sums, cage, size), tuple(cage)) for cage in cages.values()]
     order = sorted(cages, key=lambda label: (len(label), label.isupper(), label))
     if len(sums) != len(cages) or (isinstance(sums, dict) and sums.keys() != cages.keys()):
         raise FormatError(f"the {len(sums)} sums do not match the {len(cages)} labels of cages")
     totals = [sums[label] for label in order] if isinstance(sums, dict) else sums
     return [(total, tuple(cages[label])) for total, label in zip(totals, order, strict=True)]
-
-
-def _arrow_end(cells: Sequence[str], start: int, size: int) -> int:
-    """The cell that the arrows lead to from `start`."""
-    row, col = divmod(start, size)
-    for _ in cells:
-        if not (0 <= row < size and 0 <= col < size):
-            break
-        if not (step := ARROWS.get(cells[row * size + col].lower())):
-            return row * size + col
-        row, col = row + step[0], col + step[1]
-    raise FormatError(f"the arrows from {cell_name(start, size)} lead to no cage's sum")
 
 
 def _sum_within(cells: Sequence[str], cage: Sequence[int], size: int) -> int:
@@ -144,9 +132,6 @@ def indexes(groups: Sequence[Sequence[Any]], size: int, base: int | None = None)
     return [tuple((r - base) * size + c - base for r, c in map(pair, group)) for group in groups]
 
 
-CELL_NAME = re.compile(r"[(\[ ]*r?(\d\d?)(?:[ ,;:_-]+c?|c)(\d\d?)[)\] ]*", re.IGNORECASE)
-
-
 def pair(cell: Any) -> tuple[int, int]:
     """The row and the column of a written cell."""
     if isinstance(cell, str) and (match := CELL_NAME.fullmatch(cell)):
@@ -154,8 +139,7 @@ def pair(cell: Any) -> tuple[int, int]:
     if isinstance(cell, str) and re.fullmatch(r"[A-Za-z]\d\d?", cell):
         raise FormatError(f'the letter in {cell} may be a row or a column; name cells like "r1c2"')
     if isinstance(cell, dict):
-        keys = ("row", "r", "y"), ("col", "column", "c", "x")
-        cell = [next((cell[key] for key in names if key in cell), None) for names in keys]
+        cell = [next((cell[key] for key in names if key in cell), None) for names in AXES]
     if not (isinstance(cell, list | tuple) and [type(number) for number in cell] == [int, int]):
         raise FormatError(f'{str(cell)[:40]} is not a cell, such as "r1c2" or [0, 1]')
     return cell[0], cell[1]

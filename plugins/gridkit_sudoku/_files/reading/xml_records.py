@@ -8,11 +8,11 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.records import Grid, Record, Records, ready
-from gridkit_sudoku._files.reading.symbols import Decoder, at_line
+from gridkit_sudoku._files.reading.records import Record, Records
+from gridkit_sudoku._files.reading.symbols import AtLine, Decoder
 from gridkit_sudoku._files.reading.text import read_inner_text
 from gridkit_sudoku._files.shapes import with_units
-from gridkit_sudoku._geometry import checked_box, geometry
+from gridkit_sudoku._geometry import geometry
 from gridkit_sudoku._puzzle import Puzzle
 
 _MOST_PENDING = 1 << 20
@@ -22,7 +22,6 @@ _RULES = {"cage", "cages", "regions", "jigsaw"}
 _EXPECTED = {*_HOLDERS, *_RULES, "row", "td"}  # To hold the text of a grid.
 _TRACE = Element("read")
 _GRID_TEXT = re.compile(r"[0-9.]{40}")
-_FIELDS_BY_VERSION = {"1": 3, "2": 3, "3": 3, "4": 4, "5": 5}
 _KSUDOKU_SUMS = ("0", "4")  # Its numbers for no operator, and for addition.
 
 
@@ -30,7 +29,7 @@ def _opensudoku(element: Element, decoder: Decoder, line: int) -> list[Record]:
     data = element.get("cells_data") or element.get("data", "")
     is_game = element.tag == "game" and bool(data or not (len(element) or element.text))
     if is_game or len(data) == 81 or data.startswith("version:"):
-        return [Record(line, [Grid(_opensudoku_cells(data), [line])], is_new=True)]
+        return [Record(line, decoder.decode(_opensudoku_cells(data)), is_new=True)]
     return []
 
 
@@ -38,44 +37,41 @@ def _opensudoku_cells(data: str) -> Sequence[str]:
     """A game in progress has "version: N", then digit|marks...|editable| for each cell."""
     if not (match := re.match(r"version:\s*(\d)\s*(.*)", data, re.DOTALL)):
         return "".join(data.split())
-    if not (count := _FIELDS_BY_VERSION.get(match[1])):
+    if not 1 <= int(match[1]) <= 5:
         raise FormatError(f"OpenSudoku data of version {match[1]}; versions 1 to 5 are read")
     text = match[2].replace("||", "|") if match[1] == "2" else match[2]  # It may double a bar.
-    fields = text.strip().removesuffix("|").split("|")
+    fields, count = text.strip().removesuffix("|").split("|"), max(int(match[1]), 3)
     flags = fields[count - 1 :: count]
     if len(fields) != 81 * count or not {"0", "1"}.issuperset(flags):
         raise FormatError(f"the OpenSudoku data is not 81 cells of {count} fields")
-    return [
-        d if editable == "0" else "" for d, editable in zip(fields[::count], flags, strict=True)
-    ]
+    return [digit * (flag == "0") for digit, flag in zip(fields[::count], flags, strict=True)]
 
 
 def _ksudoku(element: Element, decoder: Decoder, line: int) -> list[Record]:
     """Cells are letters from b for 1, column by column. A graph lists units and cages."""
     if element.tag != "puzzle" or (graph := element.find("graph")) is None:
         return []
-    values, kind = element.findtext("values", "").strip(), graph.get("type")
-    size = _number(graph.get("order", ""))
-    if len(values) != size * size or kind == "roxdoku" or graph.get("specific-type") == "Mathdoku":
+    values, size = element.findtext("values", "").strip(), _number(graph.get("order", ""))
+    kind, is_mathdoku = graph.get("type"), graph.get("specific-type") == "Mathdoku"
+    if len(values) != size * size or kind not in ("sudoku", "custom") or is_mathdoku:
         name = graph.get("name") or kind
         raise FormatError(f"a KSudoku {name} of {len(values)} cells, which gridkit cannot play")
     if odd := re.search("[^_b-z]", values):
         raise FormatError(f"{odd[0]!r} is not a KSudoku cell")
-    digits = Puzzle([0 if letter == "_" else ord(letter) - ord("a") for letter in values]).cells
-
-    def mirrored(cells: Sequence[int]) -> list[int]:
-        return [cell % size * size + cell // size if cell < size * size else cell for cell in cells]
-
-    has_boxes = any(g.get("withblocks", "1") == "1" for g in graph.iter("sudokugroups"))
-    if kind not in ("sudoku", "custom"):
-        raise FormatError(f"a KSudoku graph of the unknown type {kind!r}")
-    units = [*geometry(checked_box(size)).boxes] if has_boxes or kind == "sudoku" else []
-    units += [_numbers(clique) for clique in graph.iter("clique")]
     if any(cage.get("operator", "0") not in _KSUDOKU_SUMS for cage in graph.iter("cage")):
         raise FormatError("a KSudoku cage that is not a sum, which gridkit cannot play")
-    cages = [(_number(c.get("value", "")), mirrored(_numbers(c))) for c in graph.iter("cage")]
-    cells = tuple(digits[cell] for cell in mirrored(range(size * size)))
-    return [ready(with_units(cells, map(mirrored, units), cages), line)]
+
+    def cells(group: Element) -> list[int]:
+        written = map(_number, (group.text or "").split())
+        return [n % size * size + n // size if n < size * size else n for n in written]
+
+    by_rows = "".join(values[row::size] for row in range(size))
+    givens = Puzzle(0 if letter == "_" else ord(letter) - ord("a") for letter in by_rows)
+    has_boxes = any(g.get("withblocks", "1") == "1" for g in graph.iter("sudokugroups"))
+    boxes = geometry(givens.box[::-1]).boxes if has_boxes or kind == "sudoku" else ()
+    units = [*boxes, *map(cells, graph.iter("clique"))]
+    cages = [(_number(cage.get("value", "")), cells(cage)) for cage in graph.iter("cage")]
+    return [Record(line, with_units(givens.cells, units, cages), is_new=True)]
 
 
 def _number(text: str) -> int:
@@ -84,19 +80,12 @@ def _number(text: str) -> int:
     return int(text)
 
 
-def _numbers(element: Element) -> tuple[int, ...]:
-    return tuple(map(_number, (element.text or "").split()))
-
-
 def _text(element: Element, decoder: Decoder, line: int) -> list[Record]:
     """An element such as <puzzle> whose text is the puzzle, or whose rows are."""
     rows = list(element.iter("tr")) if element.tag == "table" else element.findall("row")
-    if rows:
-        texts = [",".join(_words(cell) for cell in row) or _words(row) for row in rows]
-    elif element.tag in _HOLDERS | _RULES and not len(element):
-        texts = [element.text or ""]
-    else:
+    if not rows and (len(element) or element.tag not in _HOLDERS | _RULES):
         return []
+    texts = [",".join(map(_words, row)) or _words(row) for row in rows] or [element.text or ""]
     return read_inner_text("\n".join(texts), decoder, line)
 
 
@@ -135,7 +124,7 @@ def read_xml(chunks: Iterator[str], decoder: Decoder, first_line: int) -> Record
         tags, (element, line) = [parent.tag for parent, _ in opened], opened.pop()
         if "graph" in tags or "solution" in "".join(tags[-3:]):
             return
-        with at_line(line):
+        with AtLine(line):
             new = next(filter(None, (layout(element, decoder, line) for layout in _LAYOUTS)), [])
         if element.tag in _RULES and (element.tag == "cage" or not any(r.rules for r in new)):
             refuse(f"<{name}> is a variant's rule in an unknown form")

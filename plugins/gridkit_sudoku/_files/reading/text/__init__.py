@@ -6,22 +6,23 @@ with a view of those after it, until one takes some lines and returns their reco
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from gridkit import FormatError
+from gridkit_sudoku._files.reading import leftovers
 from gridkit_sudoku._files.reading.records import Batch, Record
 from gridkit_sudoku._files.reading.soundness import clashes
-from gridkit_sudoku._files.reading.symbols import Decoder
+from gridkit_sudoku._files.reading.symbols import AtLine, Decoder
 from gridkit_sudoku._files.reading.text import batches, brackets, cages, one_line, tables, unmarked
-from gridkit_sudoku._files.reading.text.lines import classified
+from gridkit_sudoku._files.reading.text.lines import classify
 from gridkit_sudoku._files.reading.text.page import WIDEST_ROW, Kind, Line, Page
 
 Found = Sequence[Record | Batch]
 
 LAYOUTS: tuple[Callable[[Page, Line], Found | None], ...] = (
-    one_line.ready_made,
-    one_line.fields,
-    cages.cage_lines,
+    one_line.whole_line,
+    cages.named_cages,
+    cages.bare_cages,
     cages.rule_grid,
     unmarked.triples,
     unmarked.column,
@@ -44,74 +45,79 @@ def read_text(
 ) -> Iterator[Record | Batch]:
     batching &= not decoder.symbols and decoder.size in (None, 9) and decoder.box in (None, (3, 3))
     lines = brackets.unwrapped(batches.each_line(chunks, first_line, batching))
-    page = Page(classified(lines, decoder.symbols or ""), decoder)
+    page = Page((at if at.ready else classify(at, decoder.symbols or "") for at in lines), decoder)
     while line := page.peek():
-        yield from _section(page) if _ASIDE.fullmatch(line.text) else _next(page, line)
+        yield from _section(page, line) if _ASIDE.fullmatch(line.text) else _next(page, line)
 
 
 def read_inner_text(text: str, decoder: Decoder, line: int, *, is_new: bool = True) -> list[Record]:
     """The records of a string in JSON or XML. By default it does not solve the one before."""
     found: list[Any] = [*read_text(["\n".join(text.splitlines())], decoder, line, batching=False)]
-    for record in found[:1]:
+    records = [record for record in found if record.puzzle or record.rules]
+    for record in records[:1]:
         record.is_new |= is_new
-    return found
+        record.unread = next((other.unread for other in found if other.unread), None)
+    return records
 
 
 def _next(page: Page, line: Line) -> Found:
     """The records that begin at `line`. At least that line is taken."""
-    if line.kind is not Kind.GAP or line.raw.isspace():
-        for layout in LAYOUTS:
-            if (found := layout(page, line)) is not None:
-                if found:
-                    page.title, page.last_kind = "", line.kind
-                    page.last_grids *= getattr(found[0], "source", "") == "line"
+    with AtLine(line.number):
+        for layout in LAYOUTS if line.kind is not Kind.GAP or line.raw.isspace() else ():
+            if found := layout(page, line):
+                page.title, page.last_kind = "", line.kind
+                first = cast(Record, found[0])  # A batch never comes first.
+                page.last_grids *= first.source == "line"
+                first.rules |= page.promised if page.last_grids and not line.notes else {}
                 return found
-    page.skip()
-    if line.kind is not Kind.RULE and line.text:
+        page.take(line)
+        if line.kind is Kind.RULE or not line.text:
+            return []
         page.title = line.text
         if line.kind is not Kind.GAP:
-            _check_title(page, line)
-            page.header, page.columns, page.promised = line, None, {}
-            if match := _RULE_COLUMN.match(line.text[:2000]):
-                page.promised = {"names": {"killer" if match[1].lower() == "cages" else "jigsaw"}}
-            page.last_grids = 2 if _SOLUTION_COLUMN.search(line.text[:2000]) else page.last_grids
-    return []
+            _note_title(page, line)
+    is_comment = line.kind is Kind.GAP and not line.tentative
+    unread = None if is_comment else leftovers.unread(line.number, line.text)
+    return [Record(line.number, unread=unread)] if unread else []
 
 
-def _check_title(page: Page, line: Line) -> None:
+def _note_title(page: Page, line: Line) -> None:
     """A line that no layout takes is a title, unless it is much like the puzzles around it."""
     if page.last_grids and _CUT_SHORT.search(line.text) and not line.cells[WIDEST_ROW:]:
-        raise FormatError(f"line {line.number}: looks like a puzzle that is cut short")
+        raise FormatError("looks like a puzzle that is cut short")
     if _IN_PIECES.fullmatch(line.text) and sum(map(line.text.count, "0.")) >= 5:
-        raise FormatError(f"line {line.number}: looks like a puzzle with a space in it")
+        raise FormatError("looks like a puzzle with a space in it")
     if rule := re.search(r"""\b(regions|cages)['"]? ?[=:] ?[\[({]""", line.text):
-        raise FormatError(f"line {line.number}: {rule[1]} in code that is not all Python literals")
+        raise FormatError(f"{rule[1]} in code that is not all Python literals")
     beside = (page.last_kind, *(after.kind for after in page.ahead(1)))
     if Kind.PROGRAM in beside and _PROGRAM_LINE.search(line.text):
-        raise FormatError(f"line {line.number}: looks like a puzzle's id, damaged")
+        raise FormatError("looks like a puzzle's id, damaged")
+    page.header, page.columns, page.promised = line, None, {}
+    if match := _RULE_COLUMN.match(line.text[:2000]):
+        page.promised = {"names": {"killer" if match[1].lower() == "cages" else "jigsaw"}}
+    page.last_grids = 2 if _SOLUTION_COLUMN.search(line.text[:2000]) else page.last_grids
 
 
-def _section(page: Page) -> Found:
+def _section(page: Page, heading: Line) -> Found:
     """Pass over one of SadMan's sections about a game, up to a heading or the next puzzle."""
-    is_state = page.last_kind is not Kind.GAP and "state" in next(page.ahead(1)).text.lower()
-    page.skip()
+    is_state = page.last_kind is not Kind.GAP and "state" in heading.text.lower()
+    page.take(heading)
     while (line := page.peek()) and not re.fullmatch(r"\[[A-Za-z][\w ]*\]", line.text):
         try:
             found = _next(page, line)
         except FormatError:
             found = []
-            page.skip(page.peek() is line)
+            if page.peek() is line:
+                page.take(line)
         found, is_state = found[is_state:], is_state and not found
-        if any(isinstance(record, Batch) or _is_puzzle(record, page) for record in found):
+        if any(isinstance(record, Batch) or _is_puzzle(record) for record in found):
             return found
     return []
 
 
-def _is_puzzle(record: Record, page: Page) -> bool:
+def _is_puzzle(record: Record) -> bool:
     """Whether it is more than a solution, or a grid of marks or of colours."""
-    if not record.grids or record.grids[0].notes or record.is_new:
-        return bool(record.grids or "cages" in record.rules)
-    grid = record.grids[0]
-    if not (puzzle := grid.puzzle or page.decoder.trial(grid.cells)) or grid.is_played:
-        return False
-    return 0 < puzzle.cells.count(0) <= 0.8 * len(puzzle.cells) and not clashes(puzzle)
+    if not (puzzle := record.puzzle) or puzzle.variant or record.is_new:
+        return bool(puzzle or "cages" in record.rules)
+    is_open = 0 < puzzle.cells.count(0) <= 0.8 * len(puzzle.cells)
+    return is_open and not record.is_played and not clashes(puzzle)

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.records import DIGITS, role_of
+from gridkit_sudoku._files.reading.records import Batch, Record, from_grids, role_of
+from gridkit_sudoku._files.reading.symbols import DIGITS
 from gridkit_sudoku._files.reading.text.page import Kind, Line
 from gridkit_sudoku._files.reading.unpacking import MAX_LINE
 
@@ -47,18 +48,26 @@ def each_line(chunks: Iterable[str], number: int, batching: bool) -> Iterator[Li
             if other:
                 count = len(grids) if other.strip("# \n") else min(len(grids), _MOST_EMPTY)
                 yield from (Line(number + index, other[:-1]) for index in range(count))
-            elif batching and _are_solutions(solutions, grids) and not any(map(role_of, grids[:2])):
-                yield Line(number, "", kind=Kind.BATCH, grids=grids, cells=solutions[0])
+            elif batching and _are_ordinary(grids, solutions):
+                fields = [grids[0], solutions[0]] if solutions[0] else [grids[0]]
+                yield Line(number, "", kind=Kind.PUZZLES, grids=fields, ready=_batch(number, grids))
             else:
                 texts = texts or chunk.split("\n")
                 yield from (Line(n, texts[n - first]) for n in range(number, number + len(grids)))
             number += len(grids)
 
 
-def _are_solutions(solutions: Sequence[str], grids: Sequence[str]) -> bool:
-    """Whether there are none, or each keeps its grid's givens. One long integer holds them all."""
+def _batch(number: int, grids: Sequence[str]) -> list[Record | Batch]:
+    """The first and the last grid get records, as they may belong with the lines beside them."""
+    first, last = from_grids((grids[0], grids[-1]))
+    ends = Record(number, first, {}, "line"), Record(number + len(grids) - 1, last, {}, "line")
+    return [ends[0], Batch(grids[1:-1]), ends[1]] if len(grids) > 2 else [*ends[: len(grids)]]
+
+
+def _are_ordinary(grids: Sequence[str], solutions: Sequence[str]) -> bool:
+    """Whether the grids hold givens, which any solutions keep. One long integer holds them all."""
     if not any(solutions):
-        return True
+        return not any(map(role_of, grids[:2]))
     solved, given = "".join(solutions).encode(), "".join(grids).encode()
     differences = int.from_bytes(solved) ^ int.from_bytes(given)
     return all(solutions) and not differences & int.from_bytes(given.translate(_GIVEN_MASK))

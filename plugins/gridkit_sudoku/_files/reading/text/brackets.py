@@ -3,6 +3,7 @@
 A *group* is a pair of brackets with nothing but cells between them. Each becomes a line of CSV.
 """
 
+import itertools
 import re
 from collections.abc import Iterable, Iterator
 
@@ -15,7 +16,8 @@ _MOST_HELD = 1000  # Lines of one group: more than the cells of the largest grid
 _WRAPPING = re.compile(r"""[\[\](){}'"]""")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*)([\])}]|$)")
 _TOKEN = re.compile(r"""'[^']?[^']?'|"[^"]?[^"]?"|,|[^\s,;|]+""")
-_CELL = re.compile(r"""(-?\d\d?)(?:\.0*)?|(['"])([^,;'"]{0,2})\2|[._*xX?,-]|\d\.\d*e\+0[01]""")
+_CELL = re.compile(r"""-?\d\d?(\.0*)?|(['"])[^,;'"]{0,2}\2|[._*xX?,-]|\d\.\d*e\+0[01]""")
+_DECIMALS = re.compile(r"(?<=\d)\.0*$")
 _COMMENT = re.compile(r"(^|\s)(#|//|%).*")
 _SCALAR = re.compile(r"\b(?:np|numpy)\.(?:\w{1,12}\(([^()]{1,30})\)|(nan))")  # np.int64(6)
 _KEYED = re.compile(r"\((\d\d?, *\d\d?)\) *: *(\d\d?)")  # (row, col): digit
@@ -54,16 +56,11 @@ def _code(text: str) -> str:
 
 def _cells(text: str) -> list[str] | None:
     """The cells of a group's inside, or `None` if it holds anything else."""
-    cells, last = [], ","
-    for token in _TOKEN.findall(text):
-        if not (match := _CELL.fullmatch(token)) and token.lower() not in ODD_BLANKS:
-            return None
-        if token != "," or last == ",":
-            cells.append(
-                match[3].strip() if match and match[2] else (match and match[1]) or token.strip(",")
-            )
-        last = token
-    return cells
+    tokens = _TOKEN.findall(text)
+    if not all(_CELL.fullmatch(token) or token.lower() in ODD_BLANKS for token in tokens):
+        return None
+    cells = (b for a, b in itertools.pairwise([",", *tokens]) if b != "," or a == ",")
+    return [_DECIMALS.sub("", cell).strip("'\", ") for cell in cells]
 
 
 def _rows(code: str, groups: list[tuple[re.Match[str], list[str]]], number: int) -> list[Line]:
@@ -76,9 +73,8 @@ def _rows(code: str, groups: list[tuple[re.Match[str], list[str]]], number: int)
     if not (groups := [(match, cells) for match, cells in groups if len(cells) >= 3]):
         rest = re.fullmatch(r"([^='\"]*=)?[\s\[\](){},;+\\]*", _QUOTED_ROW.sub("", code))
         is_code = rest and ("'" in code or re.search(r"[\[\](){}+=]", rest[0]))  # Rows as strings.
-        return [
-            Line(number, row, tentative=True) for _, row in _QUOTED_ROW.findall(code) if is_code
-        ]
+        quoted = _QUOTED_ROW.findall(code) if is_code else []
+        return [Line(number, row, tentative=True) for _, row in quoted]
     ends = [*(match.start() for match, _ in groups[1:]), None]
     after = [code[match.end() : end] for (match, _), end in zip(groups, ends, strict=True)]
     if len(groups[0][1]) <= 5 and not "".join(after[:-1]).strip(" |"):  # [6 2 0] [0 7 3]
@@ -94,6 +90,6 @@ def _rows(code: str, groups: list[tuple[re.Match[str], list[str]]], number: int)
 
 
 def _name(code: str, number: int) -> list[Line]:
-    """The words before a grid as a comment, since they may say that it is a game in progress."""
-    words = re.findall(r"[A-Za-z_]{5,}", code)
-    return [Line(number, "# " + " ".join(words))] if words else []
+    """The code beside a grid as a comment, since it may name a rule or a game in progress."""
+    has_words = re.search(r"[A-Za-z_]{5}", code)
+    return [Line(number, "# " + code.rstrip("[({ "), tentative=True)] if has_words else []

@@ -3,15 +3,14 @@
 Whatever is much like puzzle data counts as data, so that damage is an error and never a title.
 """
 
-import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
-from gridkit import FormatError, OptionsError
-from gridkit_sudoku._files.reading import programs
-from gridkit_sudoku._files.reading.records import role_of
-from gridkit_sudoku._files.reading.symbols import BLANKS, fits, is_small_puzzle
+from gridkit import FormatError
+from gridkit_sudoku._files.reading import leftovers, programs
+from gridkit_sudoku._files.reading.records import Record, role_of
+from gridkit_sudoku._files.reading.symbols import BLANKS, AtLine, fits, is_small_puzzle
 from gridkit_sudoku._files.reading.text import rows
 from gridkit_sudoku._files.reading.text.batches import HASH
 from gridkit_sudoku._files.reading.text.page import WIDEST_ROW, Kind, Line
@@ -37,6 +36,7 @@ _ORNAMENT = re.compile(r"([-*_+])\1*|([-*_+.])\2*[A-Za-z][a-z]{3,}\w*([-*_+.])\3
 _HEADING = re.compile(r"([-*_+])\1{3,} \d+ \1{4,}|\[[A-Za-z][\w ]*\]")  # ---- 12 ---- or [Name]
 _NUMBER = re.compile(r"-1\.0+|[1-9]\.00+")
 _PLAIN = frozenset("0123456789" + BLANKS)
+_WITH_CELLS = (Kind.PUZZLES, Kind.COLUMNS, Kind.ROW)
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 
 _PAIR = r"\d\d?,\s?\d\d?"
@@ -52,38 +52,24 @@ CAGE = re.compile(
 """A line such as `14: r1c1 r2c1`, `14;0,0;1,0` or `(0,0) (1,0) = 14`."""
 
 
-def classified(lines: Iterable[Line], symbols: str) -> Iterator[Line]:
-    """The lines, with their kinds and contents filled in. `symbols` are the caller's digits."""
-    plain = _PLAIN | set(symbols + symbols.lower())
-    for line in lines:
-        if _BARE_GRID.fullmatch(line.raw):  # Only a short cut.
-            line.kind, line.text, line.grids = Kind.PUZZLES, line.raw, [line.raw]
-        if line.grids:
-            yield line
-            continue
-        raw = line.raw.rstrip("\x1a")
-        if not raw.isascii():  # NFKC undoes wide digits, and three dots as one.
-            raw = _INVISIBLE.sub(
-                "", unicodedata.normalize("NFKC", raw) if symbols.isascii() else raw
-            )
-        line.raw = line.text = raw.removeprefix("> ")  # Quoted in a message.
-        try:
-            line.kind = _kind(line, plain) if _take_notes(line) else Kind.GAP
-            if line.kind not in (Kind.PUZZLES, Kind.COLUMNS, Kind.ROW) and _IS_A_RULE.search(
-                line.notes
-            ):
-                raise FormatError("a variant's notes must stand on their puzzle's line")
-        except (FormatError, OptionsError) as error:
-            raise FormatError(f"line {line.number}: {error}") from None
-        yield line
+def classify(line: Line, symbols: str) -> Line:
+    """The line, with its kind and contents filled in. `symbols` are the caller's digits."""
+    raw = line.raw.rstrip("\x1a")
+    if not raw.isascii():  # NFKC undoes wide digits, and three dots as one.
+        raw = _INVISIBLE.sub("", unicodedata.normalize("NFKC", raw) if symbols.isascii() else raw)
+    line.raw = line.text = raw.removeprefix("> ")  # Quoted in a message.
+    plain = _PLAIN.union(symbols, symbols.lower()) if symbols else _PLAIN
+    with AtLine(line.number):
+        line.kind = _kind(line, plain) if _take_notes(line) else Kind.GAP
+        if line.notes and line.kind not in _WITH_CELLS and _IS_A_RULE.search(line.notes):
+            raise FormatError("a variant's notes must stand on their puzzle's line")
+    return line
 
 
 def _take_notes(line: Line) -> bool:
     """Take the notes and remarks off a line. False if it is a comment."""
-    if "\0" in (raw := line.raw):
-        raise FormatError(
-            "a NUL byte; this is damaged, not text, or UTF-16 with no byte-order mark"
-        )
+    if "\0" in (raw := line.raw) or "\u0a00" in raw:  # The second is a line feed, byte-swapped.
+        raise FormatError("a NUL byte; if this is UTF-16, save it with a byte-order mark")
     if "#" in raw and (error := _SHEET_ERROR.search(raw)):  # It must not pass for a comment.
         raise FormatError(f"a field holds the spreadsheet error {error[1]}")
     if raw.lstrip().lstrip('"').startswith(("#", "//", "%")) and not _NUMBERED_GRID.match(raw):
@@ -93,20 +79,19 @@ def _take_notes(line: Line) -> bool:
     raw = _REMARK.sub("", raw)
     if ("=" in raw or ":" in raw or "variant" in raw) and not CAGE.fullmatch(raw.strip()):
         line.notes = " ".join(note[0] for note in _NOTE.finditer(raw)).lower()
-        for match in _LIKE_A_NOTE.finditer(raw := _NOTE.sub("", raw)):
-            names = ("variant", "regions", "cages")
-            if not match[1] or difflib.get_close_matches(match[1].lower(), names, cutoff=0.8):
+        for match in _LIKE_A_NOTE.finditer((raw := _NOTE.sub("", raw)).lower()):
+            if not match[1] or leftovers.is_like_a_name(match[1]):
                 raise FormatError(f"{match[0]!r} looks like a variant's note, damaged")
     line.raw, line.text = raw, raw.strip()
     return True
 
 
 def _kind(line: Line, plain: frozenset[str]) -> Kind:
-    """The kind of a line. Its cells, grids or puzzle are filled in on the way."""
+    """The kind of a line. Its cells, grids or record are filled in on the way."""
     raw, text = line.raw, line.text
     if not text and "\t" not in raw:
         return Kind.GAP
-    if _BARE_GRID.fullmatch(text):
+    if _BARE_GRID.fullmatch(text):  # This and the next two are short cuts.
         line.grids = [text]
         return Kind.PUZZLES
     if (row := rows.usual_row(raw)) and not _DATE.fullmatch(text):
@@ -115,7 +100,7 @@ def _kind(line: Line, plain: frozenset[str]) -> Kind:
     if "--+-" in text and not text.strip("-+|"):
         return Kind.RULE
     if puzzle := programs.recognised(text):
-        line.puzzle = puzzle
+        line.ready = [Record(line.number, puzzle, is_new=True)]
         return Kind.PROGRAM
     fields = [field for field in _FIELD_BREAK.split(text) if field]
     line.grids = grids = _whole_grids(fields, plain)
@@ -128,7 +113,8 @@ def _kind(line: Line, plain: frozenset[str]) -> Kind:
     if _HEADING.fullmatch(text) or _DATE.fullmatch(text):
         return Kind.TEXT
     cells, line.group = rows.split_row(raw)
-    if _is_rule(text, cells):
+    is_blank = not any(cells) or (rows.has_odd_blank(cells, cells) and cells[0] not in BLANKS)
+    if (cells and is_blank) or (_RULE.fullmatch(text) and not (cells and set(cells) <= {".", ""})):
         line.cells = cells
         return Kind.RULE
     columns = cells if len(cells) > WIDEST_ROW and not isinstance(cells, str) else fields
@@ -145,12 +131,6 @@ def _kind(line: Line, plain: frozenset[str]) -> Kind:
     elif rows.is_row(cells, plain):
         line.cells = cells
     return Kind.ROW if line.cells else Kind.TEXT
-
-
-def _is_rule(text: str, cells: Sequence[str]) -> bool:
-    if cells and (not any(cells) or (rows.has_odd_blank(cells, cells) and cells[0] not in BLANKS)):
-        return True
-    return bool(_RULE.fullmatch(text)) and not (cells and set(cells) <= {".", ""})
 
 
 def _whole_grids(fields: list[str], plain: frozenset[str]) -> list[Sequence[str]]:

@@ -2,10 +2,12 @@
 
 import dataclasses
 import enum
+import itertools
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
-from gridkit_sudoku._files.reading.records import Grid, Record
+from gridkit_sudoku._files.reading.records import Batch, Record
 from gridkit_sudoku._files.reading.symbols import Decoder
 from gridkit_sudoku._geometry import MAX_SIZE, Box
 from gridkit_sudoku._puzzle import Puzzle
@@ -14,7 +16,6 @@ WIDEST_ROW = MAX_SIZE + 1  # With a label or a trailing comma.
 
 
 class Kind(enum.Enum):
-    BATCH = enum.auto()  # A run of ordinary 9x9 lines. Its cells are the first's solution.
     PROGRAM = enum.auto()  # A puzzle in another program's form.
     PUZZLES = enum.auto()  # One or more whole grids.
     COLUMNS = enum.auto()  # A field for each cell of a grid, and perhaps others.
@@ -28,7 +29,7 @@ class Kind(enum.Enum):
 class Line:
     number: int
     raw: str  # With its spaces, which may be blanks.
-    tentative: bool = False  # A row that is a title, unless more rows follow.
+    tentative: bool = False  # A row that is a title unless more follow, or a comment of code.
     kind: Kind = Kind.TEXT
     text: str = ""
     cells: Sequence[str] = ()
@@ -36,7 +37,7 @@ class Line:
     group: int = 0  # How many cells of a row stand between bars or wider spaces.
     box: Box | None = None  # Stated, as box=3x2.
     notes: str = ""  # A variant's rules.
-    puzzle: Puzzle | None = None
+    ready: Sequence[Record | Batch] = ()  # If it had to be decoded to tell its kind.
 
 
 class Page:
@@ -61,12 +62,13 @@ class Page:
     def peek(self, index: int = 0) -> Line | None:
         return self._ahead[index] if index < len(self._ahead) else next(self.ahead(1, index), None)
 
-    def take(self, puzzle: Puzzle, count: int) -> list[Record]:
-        """Skip the lines of a puzzle that a layout has decoded, and return its record."""
-        number = self._ahead[0].number
-        self.skip(count)
-        return [Record(number, [Grid((), [number], puzzle=puzzle)], source="rows")]
+    def run(self, test: Callable[[Line], object], most: int = MAX_SIZE**2 + 1) -> list[Line]:
+        """The lines ahead, for as long as they pass a test."""
+        return list(itertools.takewhile(test, self.ahead(most)))
 
-    def skip(self, count: int = 1) -> None:
-        for _ in range(count):
-            self._ahead.popleft()
+    def take(self, last: Line, puzzle: Puzzle | None = None, **fields: Any) -> list[Record]:
+        """Move past the lines up to and including `last`, and return their record."""
+        record = Record(self._ahead[0].number, puzzle, source="rows", **fields)
+        while self._ahead.popleft() is not last:
+            pass
+        return [record]

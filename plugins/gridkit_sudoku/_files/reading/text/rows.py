@@ -1,7 +1,6 @@
 """Splitting a line into the cells of a row."""
 
 import csv
-import functools
 import re
 from collections.abc import Sequence
 
@@ -17,13 +16,13 @@ Row = tuple[Sequence[str], int]
 """The cells, and how many of them stand between bars or wider spaces."""
 
 _USUAL_ROW = re.compile(
-    r"""([0-9.]?(?:,[0-9.]?){8})
-    | (?:\ ?\|)?\ ?(?: [0-9.]{3}(?:[ |][0-9.]{3}){2} | [0-9.](?:(?:\ |\ \|\ )[0-9.]){8} )\ ?\|?
-    | [0-9.]{9}
+    r"""(?P<fields> (?=.*[^,]) [0-9.]?(?:,[0-9.]?){8} )
+    | (?P<boxes> (?:\ ?\|)?\ ? (?: [0-9.]{3}(?:[ |][0-9.]{3}){2}
+                                | (?:(?:[0-9.]\ ){3}\|\ ){2}[0-9.](?:\ [0-9.]){2} ) \ ?\|? )
+    | [0-9.]{9} | \ ?[0-9.](?:\ [0-9.]){8}\ ?
     """,
     re.VERBOSE,
 )
-_AS_DOTS = str.maketrans("0123456789", "." * 10)
 _FLOAT = re.compile(r"-?\d\d?[.,]0+|-?\d(\.\d{1,30})?e\+0[01]", re.IGNORECASE)
 _IN_BOXES = re.compile(r"[\d._]([ |]+[\d._])?")  # A field of 6,2,0 0,7,3 5,0,0
 _THICK = re.compile(r"\|{0,2}\d+(\|\d+)+(\|\|\d+(\|\d+)+)+\|{0,2}")  # 1|2|3||4|5|6||7|8|9
@@ -36,16 +35,11 @@ _LABELLED = re.compile(
 
 def usual_row(raw: str) -> Row | None:
     """What `split_row` gives for the commonest rows of nine cells, in a fraction of its time."""
-    if not (match := _USUAL_ROW.fullmatch(raw)) or not raw.strip(", "):
+    if not (match := _USUAL_ROW.fullmatch(raw)):
         return None
-    if match[1]:
+    if match["fields"]:
         return raw.split(","), 0
-    return raw.replace(" ", "").replace("|", ""), _group(raw.translate(_AS_DOTS))
-
-
-@functools.lru_cache(maxsize=64)
-def _group(layout: str) -> int:
-    return split_row(layout)[1]
+    return raw.replace(" ", "").replace("|", ""), 3 if match["boxes"] else 9
 
 
 def split_row(raw: str) -> Row:
@@ -79,22 +73,18 @@ def _barred(text: str) -> Row | None:
     parts = BAR.split(text.strip(BARS))
     if "||" in text and re.fullmatch(r"[1-9|](\d|\.0|\|)*", text) and not _THICK.fullmatch(text):
         fields = [whole(field) for field in text.split("|")]
-        if all(not field or (_is_number(field) and field != "0") for field in fields):
+        if all(len(field) <= 2 and field != "0" and "." not in field for field in fields):
             return fields, 0  # CSV with bars for commas.
     if len(parts) >= 4 and all(re.fullmatch(r"[\w ]| [\w ] | [\d ][\d ] ", p) for p in parts):
         return [part.strip() for part in parts], 0
     cells = [whole(re.sub(r"\*\*(\w+)\*\*", r"\1", part.strip())) for part in parts if part]
     is_table = len(cells) >= 4 and all(" " in part for part in parts if part)
     unlabelled = cells[1:] if cells and re.fullmatch(_LABEL, cells[0].lower()) else cells
-    is_table &= all(len(cell) < 2 or _is_number(cell) for cell in unlabelled)
+    is_table &= all(re.fullmatch(r".?|\d\d", c) or c.lower() in ODD_BLANKS for c in unlabelled)
     are_boxes = len(parts) > 1 and all(re.fullmatch(r"( .){2,} ", part) for part in parts)
     if are_boxes and not (is_table and (len(parts) > 5 or len(parts[0]) < 9)):
         return [c.strip() for part in parts for c in part[1::2]], len(parts[0]) // 2
     return (cells, 0) if is_table else None
-
-
-def _is_number(cell: str) -> bool:
-    return (cell.isdigit() and len(cell) <= 2) or cell.lower() in ODD_BLANKS
 
 
 def _spaced(text: str) -> Row:

@@ -9,13 +9,12 @@ from gridkit_sudoku._files.reading.records import Record
 from gridkit_sudoku._files.reading.soundness import clashes, from_triples, is_proper
 from gridkit_sudoku._files.reading.text.page import Kind, Line, Page
 from gridkit_sudoku._files.reading.text.rows import BAR, BARS, whole
-from gridkit_sudoku._geometry import MAX_SIZE
 from gridkit_sudoku._puzzle import Puzzle
 
-_CELL = re.compile(r"(?:- ){0,2}(-1|\d\d?|[._]|nan|null|-?\d\d?\.0+|-?\d\.\d+e\+0[01]),?")
+_CELL = re.compile(r"(?:- ){0,2}(-1|\d\d?|[._]|nan|null|-?\d\d?\.0+|-?\d\.\d+e\+0[01]),?$")
 _TRIPLE = re.compile(
-    r"""[|" ]*(\d\d?)[\s,;|"]+(\d\d?)[\s,;:=|"]+(\d\d?)[\s,;|"]*
-    | (\d)(\d)(\d)(?:\ 0)?  # Run together, as in the clauses for a SAT solver.
+    r"""[|" ]*(\d\d?)[\s,;|"]+(\d\d?)[\s,;:=|"]+(\d\d?)[\s,;|"]*$
+    | (\d)(\d)(\d)(?:\ 0)?$  # Run together, as in the clauses for a SAT solver.
     """,
     re.VERBOSE,
 )
@@ -24,16 +23,12 @@ _BARE = re.compile("[1-9 ]*")
 _COLUMNS = (("row", "r", "y", "i"), ("col", "column", "c", "x", "j"))
 
 
-def _matches(page: Page, pattern: re.Pattern[str]) -> list[re.Match[str]]:
-    found = (pattern.fullmatch(line.text.lower()) for line in page.ahead(MAX_SIZE**2 + 1))
-    return list(filter(None, itertools.takewhile(bool, found)))
-
-
 def triples(page: Page, line: Line) -> list[Record] | None:
     """A row, a column and a digit on each line. A header may put them in another order."""
-    found = [[int(number) for number in m.groups() if number] for m in _matches(page, _TRIPLE)]
-    if len(found) < 4 or page.decoder.size == 3:
+    lines = page.run(lambda at: _TRIPLE.fullmatch(at.text))
+    if len(lines) < 4 or page.decoder.size == 3:
         return None
+    found = [[int(number) for number in _TRIPLE.findall(at.text)[0] if number] for at in lines]
     may_be_grids = max(map(max, found)) <= 3  # Of 3x3.
     if may_be_grids and not clashes(Puzzle(found[0] + found[1] + found[2])):
         return None
@@ -41,43 +36,38 @@ def triples(page: Page, line: Line) -> list[Record] | None:
     places = [index for column in _COLUMNS for index, name in enumerate(names) if name in column]
     order = [*places, 3 - sum(places)] if len(names) == 3 and len(places) == 2 else [0, 1, 2]
     try:
-        puzzle = from_triples([[row[i] for i in order] for row in found], line.number, page.decoder)
+        puzzle = from_triples([[row[i] for i in order] for row in found], page.decoder)
     except FormatError:
         if may_be_grids:
             return None
         raise
-    return page.take(puzzle, len(found))
+    return page.take(lines[-1], puzzle)
 
 
 def column(page: Page, line: Line) -> list[Record] | None:
     """A digit on each line, as a flat array is saved, or as YAML lists rows."""
-    cells = [whole(match[1]) for match in _matches(page, _CELL)]
-    if len(cells) < 16:
+    if len(lines := page.run(lambda at: _CELL.fullmatch(at.text.lower()))) < 16:
         return None
-    is_square = math.isqrt(len(cells)) ** 2 == len(cells)
-    if not is_square or clashes(puzzle := page.decoder.decode(cells, [line.number])):
-        raise FormatError(
-            f"line {line.number}: these {len(cells)} cells, one a line, are no puzzle"
-        )
-    return page.take(puzzle, len(cells))
+    cells = [whole(_CELL.sub(r"\1", at.text.lower())) for at in lines]
+    if math.isqrt(len(cells)) ** 2 != len(cells) or clashes(puzzle := page.decoder.decode(cells)):
+        raise FormatError(f"these {len(cells)} cells, one a line, are no puzzle")
+    return page.take(lines[-1], puzzle)
 
 
 def boxed_spaces(page: Page, first: Line) -> list[Record] | None:
     """A grid of up to 9x9 whose blanks are spaces, with bars between its boxes."""
     if not _BOXED.fullmatch(first.raw):
         return None
-    ahead = itertools.takewhile(
-        lambda at: at.kind is Kind.RULE or _BOXED.fullmatch(at.raw), page.ahead(40)
-    )
-    rows = [(place, line) for place, line in enumerate(ahead) if _BOXED.fullmatch(line.raw)]
+    ahead = page.run(lambda at: at.kind is Kind.RULE or _BOXED.fullmatch(at.raw), 40)
+    rows = [line for line in ahead if _BOXED.fullmatch(line.raw)]
     for size in (size for size in (9, 8, 6, 4) if len(rows) % size == 0):
-        parts = [_boxes(line.raw, first.raw) for _, line in rows[:size]]
+        parts = [_boxes(line.raw, first.raw) for line in rows[:size]]
         wide = size // max(len(parts[0]), 1)
         cells = [cell for row in parts for part in row for cell in _slots(part, wide)]
         if 1 < wide < size and _is_grid(cells, size) and page.decoder.size in (None, size):
             box = None if page.decoder.box else (size // wide, wide)
-            if not clashes(puzzle := page.decoder.decode(cells, [first.number], box)):
-                return page.take(puzzle, rows[size - 1][0] + 1)
+            if not clashes(puzzle := page.decoder.decode(cells, box)):
+                return page.take(rows[size - 1], puzzle)
     return None
 
 
@@ -86,24 +76,20 @@ def bare_spaces(page: Page, first: Line) -> list[Record] | None:
     is_wide = len(first.raw) >= (1 if first.text else 9)
     if not (is_wide and page.decoder.size in (None, 9) and _BARE.fullmatch(first.raw)):
         return None
-    rows = [
-        at.raw for at in itertools.takewhile(lambda at: _BARE.fullmatch(at.text), page.ahead(11))
+    rows = page.run(lambda at: _BARE.fullmatch(at.text), 11)
+    bands = [row for index, row in enumerate(rows) if index % 4 != 3 or row.text]
+    readings = [(first, list(map(str.strip, first.raw)))] + [
+        (block[-1], [cell for row in block for cell in _slots(row.raw.ljust(width)[:width], 9)])
+        for block, width in itertools.product((rows[:9], bands), (9, 18, 27))
+        if all(len(row.raw.rstrip()) <= width for row in block)
     ]
-    bands = [row for index, row in enumerate(rows) if index % 4 != 3 or row.strip()]
-    readings = [(1, list(map(str.strip, first.raw)))] + [
-        (length, [cell for row in block for cell in _slots(row.ljust(width)[:width], 9)])
-        for (length, block), width in itertools.product(((9, rows[:9]), (11, bands)), (9, 18, 27))
-        if all(len(row.rstrip()) <= width for row in block)
-    ]
-    for length, cells in readings:
+    for last, cells in readings:
         is_grid = _is_grid(cells, 9) and sum(map(bool, cells)) >= 17
-        if is_grid and is_proper(puzzle := page.decoder.decode(cells, [first.number])):
-            return page.take(puzzle, min(length, len(rows)))
+        if is_grid and is_proper(puzzle := page.decoder.decode(cells)):
+            return page.take(last, puzzle)
     is_as_long = 60 < len(first.raw) <= 90 and "   " in first.text and len(rows) == 1
     if is_as_long and first.kind is not Kind.COLUMNS and len(first.cells) not in (9, 16, 25):
-        raise FormatError(
-            f"line {first.number}: if spaces are blanks, this is not 81 cells with one solution"
-        )
+        raise FormatError("if spaces are blanks, this is not 81 cells with one solution")
     return None
 
 

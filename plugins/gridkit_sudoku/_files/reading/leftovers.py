@@ -1,0 +1,32 @@
+"""Telling whether text that no layout has read looks like a variant's rules, damaged.
+
+Titles and ids can look so too. Such text is therefore an error only beside a puzzle that needs
+more rules, as it has no solution or several. Until that is known, it waits in `Record.unread`.
+"""
+
+import difflib
+import functools
+import re
+
+_NAMES = ("variant", "regions", "cages", "diagonals", "main_diagonals", "rules", "kind")
+_KEY = re.compile(r"""([^\s"']{4,15})["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
+_CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\d|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
+_ROW_OF_LABELS = re.compile(r"(?=.*?(\w)\W?\1)([a-i]\W?){3,25}+.?([a-i]\W?){0,25}+$")
+_DOUBLED = re.compile(r"([^\W0x_])(?=\1)")  # Unlike digits, labels often equal their neighbours.
+
+
+@functools.lru_cache(maxsize=256)
+def is_like_a_name(word: str) -> bool:
+    """Whether a word is the name of a rule, or misses one by a character or so."""
+    return bool(difflib.get_close_matches(word.lower(), _NAMES, cutoff=0.8))
+
+
+def unread(line: int, text: str, grid: str = "") -> tuple[int, str] | None:
+    """The line and its text but for any `grid`, if that names a rule, lists cells or has labels."""
+    rest = text.replace(grid, "")[:2000]
+    if grid not in text or len(rest) < (10 if grid else 4):
+        return None
+    lower, area = rest.lower(), len(grid) or max(len(rest), 48)
+    is_named = any(map(is_like_a_name, _KEY.findall(lower)))
+    has_labels = 6 * len(_DOUBLED.findall(lower)) >= area or _ROW_OF_LABELS.match(lower)
+    return (line, rest) if is_named or has_labels or _CELLS.search(lower) else None
