@@ -1,15 +1,18 @@
 """Tables, literals, other programs' files, and what is packed."""
 
+import base64
 import bz2
 import gzip
 import io
 import json
 import lzma
+import os
 import pickle
 import pprint
 import random
 import re
 import tarfile
+import threading
 import zipfile
 
 import pytest
@@ -72,6 +75,7 @@ FORMS = {
     "lettered": table(between="\t", header="ABCDEFGHI", labels=ONE_TO_NINE),
     "named rows": table(header=[f"c{n}" for n in ONE_TO_NINE], labels=[f"r{n}" for n in range(9)]),
     "an id on each row": table([[7, r, *row] for r, row in enumerate(NUMBERS, 1)]),
+    "an id before the header": table([[7, *r] for r in [[f"c{n}" for n in range(9)], *NUMBERS]]),
     "printed frame": table(between="  ", blank="NaN", header=range(9), labels=range(9)),
     "labelled groups": "  123 456 789\n"
     + "".join(f"{n} {row[:3]} {row[3:6]} {row[6:]}\n" for n, row in enumerate(ROWS, 1)),
@@ -138,6 +142,7 @@ FORMS = {
     "json records": json.dumps([dict(enumerate(row)) for row in NUMBERS]),
     "json named rows": json.dumps({f"row{n}": row for n, row in enumerate(NUMBERS)}),
     "json pair": json.dumps([NUMBERS, ANSWER]),
+    "json empty sums": json.dumps({"puzzle": LINE, "sums": " "}),
     "json long note": json.dumps({"puzzle": LINE, "about": "x" * 100_001, "note": "." * 40}),
     "ipuz": ipuz(saved=PLAYED, solution=ANSWER),
     "ipuz, wrapped": f"ipuz({ipuz(puzzle=[[{'given': n} for n in row] for row in NUMBERS])})",
@@ -166,6 +171,17 @@ def test_labelled_tables_may_follow_one_another(read):
     assert read(table([*NUMBERS, *hard], header=range(9), labels=range(18))) == [EASY, HARD]
     assert read("".join(table(rows, header=range(9)) for rows in (NUMBERS, hard))) == [EASY, HARD]
     assert read(f"1,{','.join(LINE)}\n2,{','.join(OTHER)}") == [EASY, HARD]
+
+
+def test_cells_in_brackets_may_begin_with_a_blank():
+    hard = [HARD.cells[i : i + 9] for i in range(0, 81, 9)]
+    assert sudoku.parse(table(hard, "][", " ", ends="[]")) == HARD
+
+
+def test_bars_and_odd_blanks_are_not_labels():
+    assert str(sudoku.parse("23!--\n--!--\n=====\n-1!2-\n3-!1-")) == "23.......12.3.1."
+    text = ";2;3;NaN;NaN\n;NaN;NaN;NaN;NaN\n;NaN;1;2;NaN\n;3;NaN;1;NaN\n"
+    assert str(sudoku.parse(text + ";2;3;4;1\n;1;4;3;2\n;4;1;2;3\n;3;2;1;4")) == "23.......12.3.1."
 
 
 def test_a_first_row_of_1_to_9_is_no_header_if_the_grid_needs_it():
@@ -269,6 +285,15 @@ def test_a_compressed_file_is_read_unless_it_expands_too_far(pack, read):
     assert read(pack(f"{LINE}\n{OTHER}\n".encode() * 2500)) == [EASY, HARD] * 2500
     with pytest.raises(FormatError, match="expands to more than 200 times its size"):
         read(pack((b"#" * 999 + b"\n") * 4000))
+
+
+@pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs named pipes")
+def test_a_pipe_may_expand_as_far_as_a_file(tmp_path):
+    os.mkfifo(path := tmp_path / "pipe")
+    noise = base64.encodebytes(random.Random(0).randbytes(6000)).replace(b"\n", b"\n#")
+    data = gzip.compress(b"#" + noise + (b"#" * 999 + b"\n") * 600 + LINE.encode())
+    threading.Thread(target=path.write_bytes, args=[data], daemon=True).start()
+    assert list(sudoku.read(path)) == [EASY]
 
 
 def test_an_archive_gives_its_files_in_turn_without_their_solutions(read):

@@ -180,6 +180,10 @@ def test_puzzles_after_a_section_are_read(heading, body, read):
     assert read(f"{heading}\n{body}\n{LINE}\n{OTHER}") == [EASY, HARD]
 
 
+def test_a_damaged_line_in_a_section_does_not_end_the_file(read):
+    assert read(f"{LINE}\n[Colors]\n....1....\n\0\n[Puzzle]\n{OTHER}") == [EASY, HARD]
+
+
 CELLS = [{"userValue": 0, "isGiven": n != ".", "value": int(s)} for n, s in PAIRS]
 CLASSIC = [
     *(

@@ -108,6 +108,7 @@ _FORMS: tuple[tuple[str, str | Callable[[Iterator[str], Decoder, int], Records]]
     (r"\s*<(?!NA>)[?!A-Z]", read_xml),
     (r"\s*ipuz\(", _wrapped_ipuz),
     (r"(.*\n)? *(```|~~~)\w*\s*(\[\s*)?(\{\s*\"|<[?!A-Z])", _fenced),
+    (r"\s*(\[[\d ]\]){4}", read_text),  # A bracket round each cell.
     (r"(\s*(#|import |\w+ *= *\d)[^\n]*+)*+\s*(\w+ *= *)?[\w.]*[\[({]", _bracketed),
     ("", read_text),
 )

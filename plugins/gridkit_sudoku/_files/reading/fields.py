@@ -133,11 +133,10 @@ def as_cage(value: Any) -> WrittenCage | None:
 
 
 def cages(items: list[Any]) -> list[WrittenCage]:
-    found = [as_cage(item) for item in items]
+    written = [cage for item in items if (cage := as_cage(item))]
     operators = [i.get("operator", i.get("op")) for i in items if isinstance(i, dict)]
-    if None in found or any(operator not in (None, "", "+") for operator in operators):
+    if len(written) < len(items) or any(sign not in (None, "", "+") for sign in operators):
         raise FormatError('a cage must be a sum, written as {"sum": 3, "cells": ["r1c1", "r1c2"]}')
-    written = [cage for cage in found if cage]
     # Among pairs, [4, [3, 3]] is one cell, and not two indexes.
     has_pairs = any(isinstance(cell, list) for _, cells in written for cell in cells)
     return [(total, [c] if has_pairs and type(c[0]) is int else c) for total, c in written]
@@ -160,7 +159,7 @@ def rule_under(key: str, value: Any) -> dict[str, Any]:
         return {"givens": flat} if all(f in (0, 1) for f in flat) and flat.count(1) > 3 else {}
     grid, are_cells = Grid(map(as_text, flat)), all(map(is_cell, flat))
     if _SUMS.fullmatch(key):
-        is_grid = isinstance(items[0], list) or not all(map(_digit, flat))
+        is_grid = flat != items or not all(map(_digit, flat))
         return {"sums": grid if is_grid else list(map(_as_number, flat))} if items else {}
     if are_cells and (role := role_of(grid)):
         return {role: grid}

@@ -10,7 +10,7 @@ import re
 
 _NAMES = ("variant", "regions", "cages", "diagonals", "main_diagonals", "rules", "kind")
 _KEY = re.compile(r"""([^\s"']{4,15})["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
-_CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\d|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
+_CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\w\w?\b|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
 _ROW_OF_LABELS = re.compile(r"(?=.*?(\w)\W?\1)([a-i]\W?){3,25}+.?([a-i]\W?){0,25}+$")
 _DOUBLED = re.compile(r"([^\W0x_])(?=\1)")  # Unlike digits, labels often equal their neighbours.
 
@@ -23,9 +23,9 @@ def is_like_a_name(word: str) -> bool:
 
 def unread(line: int, text: str, grid: str = "") -> tuple[int, str] | None:
     """The line and its text but for any `grid`, if that names a rule, lists cells or has labels."""
-    rest = text.replace(grid, "")[:2000]
-    if grid not in text or len(rest) < (10 if grid else 4):
+    if len(text) < (len(grid) + 10 if grid else 4) or grid not in text:
         return None
+    rest = text.replace(grid, "")[:2000]
     lower, area = rest.lower(), len(grid) or max(len(rest), 48)
     is_named = any(map(is_like_a_name, _KEY.findall(lower)))
     has_labels = 6 * len(_DOUBLED.findall(lower)) >= area or _ROW_OF_LABELS.match(lower)

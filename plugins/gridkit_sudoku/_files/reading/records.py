@@ -15,7 +15,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
-from gridkit_sudoku._files.reading.symbols import BLANKS, DIGITS, Decoder
+from gridkit_sudoku._files.reading.symbols import BLANKS, DIGITS, ODD_BLANKS, Decoder
 from gridkit_sudoku._files.shapes import areas
 from gridkit_sudoku._geometry import Box
 from gridkit_sudoku._puzzle import Puzzle, trusted_puzzle
@@ -91,6 +91,7 @@ def are_labels(cells: Sequence[str], width: int) -> bool:
     # 0 and x are labels too, in a full grid with no more of them than an area has cells.
     most = width if NO_LABEL.isdisjoint(cells) else 0
     blanks = NO_LABEL | {blank for blank in "0xX" if cells.count(blank) > most}
+    blanks |= {cell for cell in set(cells) if cell.lower() in ODD_BLANKS}
     labels = [index if cell in blanks else cell for index, cell in enumerate(cells)]
     across = sum(labels[i] == labels[i - 1] for i in range(len(labels)) if i % width)
     down = sum(map(operator.eq, labels, labels[width:]))

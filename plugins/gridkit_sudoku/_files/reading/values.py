@@ -132,7 +132,7 @@ class Place(NamedTuple):
         rules |= keyed.named_rules(fields)
         if not (with_givens := [record for record in found if record and record.puzzle]):
             return [Record(self.line, rules=rules), *found] if rules else found
-        unread = keyed.misspelt_rule(others)
+        unread = keyed.misspelt_rule(others) if len(with_givens) == 1 else ""
         for record in with_givens:
             record.rules = rules | record.rules
             record.unread = (self.line, unread) if unread else record.unread

@@ -4,6 +4,7 @@
 with a view of those after it, until one takes some lines and returns their records.
 """
 
+import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, cast
@@ -37,6 +38,7 @@ _SOLUTION_COLUMN = re.compile(r"(puzzle|quiz)\w*\W*[,;\t]\W*solution", re.IGNORE
 _RULE_COLUMN = re.compile(r'(?=.*[,;\t])(?:.*[,;\t])?"?(cages|regions)"?($|[,;\t])', re.IGNORECASE)
 _CUT_SHORT = re.compile(r"(?:^|[\s,;:])(?!\d*\.\d*(?:$|[\s,;:]))[\d.]{5,}(?:$|[\s,;:])")
 _IN_PIECES = re.compile(r"(?=.{17})[\d.]+ [\d.]+")
+_RULE_IN_CODE = re.compile(r"""\b(regions|cages)['"]? ?[=:] ?[\[({]""")
 _PROGRAM_LINE = re.compile(r"(?=[^\s/]{0,20}[\d_][^\s/]{0,20}[\d_])[^\s/]{25}")
 
 
@@ -45,9 +47,15 @@ def read_text(
 ) -> Iterator[Record | Batch]:
     batching &= not decoder.symbols and decoder.size in (None, 9) and decoder.box in (None, (3, 3))
     lines = brackets.unwrapped(batches.each_line(chunks, first_line, batching))
-    page = Page((at if at.ready else classify(at, decoder.symbols or "") for at in lines), decoder)
+    page = Page(map(classify, lines, itertools.repeat(decoder.symbols or "")), decoder)
     while line := page.peek():
-        yield from _section(page, line) if _ASIDE.fullmatch(line.text) else _next(page, line)
+        if _ASIDE.fullmatch(line.text):
+            yield from _section(page, line)
+        elif found := _next(page, line):
+            yield from found
+        elif line.kind in (Kind.TEXT, Kind.ROW) or line.tentative:  # A comment may say anything.
+            unread = leftovers.unread(line.number, line.text)
+            yield from [Record(line.number, unread=unread)] if unread else []
 
 
 def read_inner_text(text: str, decoder: Decoder, line: int, *, is_new: bool = True) -> list[Record]:
@@ -71,14 +79,11 @@ def _next(page: Page, line: Line) -> Found:
                 first.rules |= page.promised if page.last_grids and not line.notes else {}
                 return found
         page.take(line)
-        if line.kind is Kind.RULE or not line.text:
-            return []
-        page.title = line.text
-        if line.kind is not Kind.GAP:
-            _note_title(page, line)
-    is_comment = line.kind is Kind.GAP and not line.tentative
-    unread = None if is_comment else leftovers.unread(line.number, line.text)
-    return [Record(line.number, unread=unread)] if unread else []
+        if line.kind is not Kind.RULE and line.text:
+            page.title = line.text
+            if line.kind is not Kind.GAP:
+                _note_title(page, line)
+    return []
 
 
 def _note_title(page: Page, line: Line) -> None:
@@ -87,10 +92,10 @@ def _note_title(page: Page, line: Line) -> None:
         raise FormatError("looks like a puzzle that is cut short")
     if _IN_PIECES.fullmatch(line.text) and sum(map(line.text.count, "0.")) >= 5:
         raise FormatError("looks like a puzzle with a space in it")
-    if rule := re.search(r"""\b(regions|cages)['"]? ?[=:] ?[\[({]""", line.text):
+    if rule := _RULE_IN_CODE.search(line.text):
         raise FormatError(f"{rule[1]} in code that is not all Python literals")
-    beside = (page.last_kind, *(after.kind for after in page.ahead(1)))
-    if Kind.PROGRAM in beside and _PROGRAM_LINE.search(line.text):
+    below = (after.kind for after in page.ahead(1))
+    if _PROGRAM_LINE.search(line.text) and Kind.PROGRAM in (page.last_kind, *below):
         raise FormatError("looks like a puzzle's id, damaged")
     page.header, page.columns, page.promised = line, None, {}
     if match := _RULE_COLUMN.match(line.text[:2000]):

@@ -7,19 +7,23 @@ from typing import Any
 
 from gridkit import FormatError
 from gridkit_sudoku._files.reading.records import Record, are_labels, record_of, role_of
+from gridkit_sudoku._files.reading.symbols import is_numbering
 from gridkit_sudoku._files.reading.text.lines import CAGE, CAGE_CELL
 from gridkit_sudoku._files.reading.text.page import Kind, Line, Page
+from gridkit_sudoku._files.reading.text.rows import BARS
 from gridkit_sudoku._files.reading.variants import WrittenCage, numbered_cages
 from gridkit_sudoku._geometry import MAX_SIZE
 
 _NUMBERS = re.compile(r"[1-9]\d{0,2}(?:[\s,;:=|]+\d{1,3})++[\s,;]*|0(?:[\s,;:=]+\d{1,3})++")
-_WORD = re.compile(r"""[^\s,;|"'\[\]\u2502\u2551]+""")
+_WORD = re.compile(rf"""[^\s,;"'\[\]{BARS}]+""")
 
 
 def named_cages(page: Page, first: Line) -> list[Record] | None:
     """A sum and its cells on each line. After a gap, another killer's cages may begin."""
+    if not CAGE.fullmatch(first.text):
+        return None
     cages, seen, last, is_after_gap = list[WrittenCage](), set[str](), first, False
-    for line in page.ahead(2 * MAX_SIZE**2) if CAGE.fullmatch(first.text) else ():
+    for line in page.ahead(2 * MAX_SIZE**2):
         if match := CAGE.fullmatch(line.text):
             cells = CAGE_CELL.findall(match["cells"] or match["before"])
             if is_after_gap and not seen.isdisjoint(cells):
@@ -31,15 +35,17 @@ def named_cages(page: Page, first: Line) -> list[Record] | None:
         elif line.kind is not Kind.GAP:
             break
         is_after_gap = not match
-    are_moves = all(len(cells) == 1 for _, cells in cages)  # As in r1c1=5.
-    return None if are_moves else page.take(last, rules={"cages": cages})
+    # Neither moves, as r1c1=5, nor a header, as 7,c1,c2,c3,c4, are cages.
+    are_others = all(len(cells) == 1 or is_numbering(cells) for _, cells in cages)
+    return None if are_others else page.take(last, rules={"cages": cages})
 
 
 def bare_cages(page: Page, first: Line) -> list[Record] | None:
     """The same as bare numbers, which are cages only if they fill a grid."""
     is_grid = len(first.cells) > 5 and len({len(at.cells) for at in page.ahead(6)}) == 1
-    lines = [] if is_grid else page.run(lambda at: _NUMBERS.fullmatch(at.text))
-    cages = lines and numbered_cages([[*map(int, re.findall(r"\d+", at.text))] for at in lines])
+    if is_grid or not (lines := page.run(lambda at: _NUMBERS.fullmatch(at.text))):
+        return None
+    cages = numbered_cages([list(map(int, re.findall(r"\d+", at.text))) for at in lines])
     return page.take(lines[-1], rules={"cages": cages}) if cages else None
 
 

@@ -18,7 +18,7 @@ from gridkit_sudoku._geometry import MAX_SIZE
 from gridkit_sudoku._notes import NOTE
 
 _RULE = re.compile(f"[-+=*_~:.'\\s{rows.BARS}\u2500-\u257f\u2013\u2014]+")
-_FIELD_BREAK = re.compile(r"""[\s,;:|/="'`\[\](){}]+""")
+_FIELD = re.compile(r"""[^\s,;:|/="'`\[\](){}]+""")
 _REMARK = re.compile(r"\s(#|//|ED=).*", re.IGNORECASE)
 _BOX = re.compile(r"\sbox=(\d{1,2})x(\d{1,2})\b", re.IGNORECASE)
 _NOTE = re.compile(NOTE.pattern, re.IGNORECASE)
@@ -35,7 +35,8 @@ _BARE_GRID = re.compile(r"[0-9.]{26,}|(?=.*\.)(?=.*\d)[0-9A-P.]{100,}")
 _ORNAMENT = re.compile(r"([-*_+])\1*|([-*_+.])\2*[A-Za-z][a-z]{3,}\w*([-*_+.])\3*")
 _HEADING = re.compile(r"([-*_+])\1{3,} \d+ \1{4,}|\[[A-Za-z][\w ]*\]")  # ---- 12 ---- or [Name]
 _NUMBER = re.compile(r"-1\.0+|[1-9]\.00+")
-_PLAIN = frozenset("0123456789" + BLANKS)
+_BLANKS = frozenset("0" + BLANKS)
+_PLAIN = _BLANKS.union("123456789")
 _WITH_CELLS = (Kind.PUZZLES, Kind.COLUMNS, Kind.ROW)
 _INVISIBLE = re.compile("[\u200b-\u200f\u2060\ufeff]")
 
@@ -54,6 +55,8 @@ CAGE = re.compile(
 
 def classify(line: Line, symbols: str) -> Line:
     """The line, with its kind and contents filled in. `symbols` are the caller's digits."""
+    if line.ready:
+        return line
     raw = line.raw.rstrip("\x1a")
     if not raw.isascii():  # NFKC undoes wide digits, and three dots as one.
         raw = _INVISIBLE.sub("", unicodedata.normalize("NFKC", raw) if symbols.isascii() else raw)
@@ -91,7 +94,7 @@ def _kind(line: Line, plain: frozenset[str]) -> Kind:
     raw, text = line.raw, line.text
     if not text and "\t" not in raw:
         return Kind.GAP
-    if _BARE_GRID.fullmatch(text):  # This and the next two are short cuts.
+    if _BARE_GRID.fullmatch(text):  # This and the next two are only short cuts.
         line.grids = [text]
         return Kind.PUZZLES
     if (row := rows.usual_row(raw)) and not _DATE.fullmatch(text):
@@ -102,9 +105,9 @@ def _kind(line: Line, plain: frozenset[str]) -> Kind:
     if puzzle := programs.recognised(text):
         line.ready = [Record(line.number, puzzle, is_new=True)]
         return Kind.PROGRAM
-    fields = [field for field in _FIELD_BREAK.split(text) if field]
+    fields = _FIELD.findall(text)
     line.grids = grids = _whole_grids(fields, plain)
-    is_unsolved = any(blank in grid for grid in grids for blank in "0" + BLANKS)
+    is_unsolved = not all(map(_BLANKS.isdisjoint, grids))
     if not is_unsolved and _ROUNDED.search(text):
         raise FormatError("a spreadsheet has rounded the puzzle to a number")
     is_string = is_unsolved and len(fields) <= len(grids[0])  # Too few fields for its cells.
@@ -149,7 +152,7 @@ def _is_grid(field: str, plain: frozenset[str]) -> bool:
     share = 1 - len(odd) / len(field)
     if share >= 0.9 or (len(set(odd)) == 1 and len(field) >= 70 and share >= 0.2):
         return True
-    is_gappy = sum(map(field.count, "0" + BLANKS)) >= 0.35 * len(field)
+    is_gappy = sum(map(field.count, _BLANKS)) >= 0.35 * len(field)
     is_long = len(field) >= 90 and (field.isalnum() or share >= 0.25)
     doubled = len(re.findall(r"([^\W0])(?=\1)", field)) if re.search("[g-zG-Z]", field) else 0
     are_labels = field.isalnum() and (6 * doubled >= len(field) or role_of(field) is not None)

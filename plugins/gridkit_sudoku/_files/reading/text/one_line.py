@@ -34,7 +34,7 @@ def whole_line(page: Page, line: Line) -> Sequence[Record | Batch] | None:
 def on_line(page: Page, line: Line, grids: Sequence[Sequence[str]]) -> list[Record]:
     """The records of the grids on a line, without their solutions."""
     page.take(line)
-    records = [_record(page, line, cells, is_alone=len(grids) == 1) for cells in grids]
+    records = [_record(page, line, cells, len(grids) == 1) for cells in grids]
     found = [record.puzzle for record in records if record.puzzle]
     if len(grids) < page.last_grids and all(all(puzzle.cells) for puzzle in found):
         raise FormatError("a solution without its puzzle")
@@ -72,7 +72,7 @@ def cell_columns(page: Page, line: Line) -> list[Record] | None:
     if page.columns is None or len(page.columns[0].cells) != len(line.cells):
         page.columns = line, _find_columns(page, line)
     records = on_line(page, line, [*(line.cells[part] for part in page.columns[1]), *line.grids])
-    if len({r.puzzle for r in records if r.puzzle and 0 in r.puzzle.cells}) > 1:
+    if records[1:] and len({r.puzzle for r in records if r.puzzle and 0 in r.puzzle.cells}) > 1:
         raise FormatError(soundness.MISFIT)
     return records
 

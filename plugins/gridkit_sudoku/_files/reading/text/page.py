@@ -64,7 +64,7 @@ class Page:
 
     def run(self, test: Callable[[Line], object], most: int = MAX_SIZE**2 + 1) -> list[Line]:
         """The lines ahead, for as long as they pass a test."""
-        return list(itertools.takewhile(test, self.ahead(most)))
+        return list(itertools.takewhile(test, self.ahead(most))) if test(self._ahead[0]) else []
 
     def take(self, last: Line, puzzle: Puzzle | None = None, **fields: Any) -> list[Record]:
         """Move past the lines up to and including `last`, and return their record."""

@@ -17,7 +17,8 @@ from gridkit_sudoku._notes import with_notes
 from gridkit_sudoku._puzzle import Puzzle
 
 _LOOKAHEAD = 8 * MAX_SIZE  # Lines enough for two of the largest grids, with gaps and rules.
-_WITHIN = (Kind.ROW, Kind.RULE, Kind.GAP)
+_BETWEEN = (Kind.RULE, Kind.GAP)  # What may stand between rows.
+_WITHIN = (Kind.ROW, *_BETWEEN)
 _IN_PROGRESS = re.compile(r"saved|current|progress|state\b", re.IGNORECASE)
 _COUNTS = re.compile(r"\d{1,7}([ ,;\tx]+\d{1,7}){0,3}[ ,;\t]*")
 _WORD = re.compile(r"\w*[A-Za-z][a-z]{2}\w*")
@@ -93,12 +94,12 @@ class _Block:
         self._page, self._decoder, self.width = page, page.decoder, width
         ahead = []
         for place, line in enumerate(page.ahead(_LOOKAHEAD)):
-            if line.kind not in _WITHIN or (line.kind is Kind.ROW and len(line.cells) != width):
-                break
-            if len(line.cells) == width:
+            if len(line.cells) == width and line.kind in _WITHIN:
                 ahead.append((place, line))
-                if line.kind is Kind.ROW and len(ahead) >= 3 * width:
+                if len(ahead) >= 3 * width and line.kind is Kind.ROW:
                     break
+            elif line.kind not in _BETWEEN:
+                break
         # A line of dashes is a row if the rows have dashes for blanks; likewise empty fields.
         used = {cell for _, line in ahead if line.kind is Kind.ROW for cell in line.cells}
         ahead = [(place, line) for place, line in ahead if used.issuperset(line.cells)]
@@ -156,7 +157,7 @@ class _Block:
         rows, start = self.rows, self.rows[0].number
         if len(rows) < size:
             below = self._page.ahead(_LOOKAHEAD, self.places[-1] + 1)
-            line = next((at for at in below if at.kind not in (Kind.RULE, Kind.GAP)), None)
+            line = next((at for at in below if at.kind not in _BETWEEN), None)
             if line and line.kind is Kind.ROW:
                 odd, usual = (rows[0], line) if len(rows) == 1 else (line, rows[0])
                 found = f"{len(odd.cells)} cells, but line {usual.number} has {len(usual.cells)}"
