@@ -243,6 +243,7 @@ LEFTOVERS = {
     "labels cut short": ("\n".join(JIGSAW["letters"].splitlines()[:10]), 9),
     "labels in two fields": (re.sub("(,[a-z]{20})", r"\1;", KILLER["fields"]), 1),
     "labels in two parts": (f"{JIGSAW['next line'][:-19]}|{JIGSAW['next line'][-19:]}", 2),
+    "cages of bare numbers": (f"{table(X.cells)}\n9 0 1\n4 2 3\n8 4 5", 9),
     "a damaged first cage": (f"{table(X.cells)}9: r1c1 r1?2\n", 7),
 }
 
@@ -276,15 +277,15 @@ def test_every_brought_sudoku_reads_as_its_index_says_however_it_is_saved(read):
 
 
 @pytest.mark.slow
-def test_a_damaged_variant_raises_only_format_error_and_seldom_loses_its_rules(read):
+def test_a_damaged_variant_raises_only_format_error_and_never_loses_its_rules(read):
     rng, bare = random.Random(0), 0
-    texts = [*jigsaw_forms(JIGSAWS[2]).values(), *killer_forms(KILLERS[2]).values()] * 60
+    texts = [*jigsaw_forms(JIGSAWS[2]).values(), *killer_forms(KILLERS[2]).values()] * 100
     for text in texts:
         at = rng.randrange(len(text))
         scrap = rng.choice(["", *'0123456789.,;:|-+ \t\n"[]{}#=/xeZ<^\0é²'])
         found = outcome(read, text[:at] + scrap + text[at + rng.randrange(2) :])
         bare += not isinstance(found, str) and any(p.variant is None for p in found)
-    assert bare < 0.002 * len(texts)
+    assert bare == 0
 
 
 def test_a_blank_that_is_a_letter_is_no_label(read):

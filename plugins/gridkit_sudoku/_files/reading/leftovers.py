@@ -11,6 +11,7 @@ import re
 _NAMES = ("variant", "regions", "cages", "diagonals", "main_diagonals", "rules", "kind")
 _KEY = re.compile(r"""([^\s"']{4,15})["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
 _CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\w\w?\b|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
+_NUMBERS = re.compile(r"\d+([ ,;]+\d+){2,}")  # One such line may be a size, but several are cages.
 _ROW_OF_LABELS = re.compile(r"(?=.*?(\w)\W?\1)([a-i]\W?){3,25}+.?([a-i]\W?){0,25}+$")
 _DOUBLED = re.compile(r"([^\W0x_])(?=\1)")  # Unlike digits, labels often equal their neighbours.
 
@@ -21,7 +22,7 @@ def is_like_a_name(word: str) -> bool:
     return bool(difflib.get_close_matches(word.lower(), _NAMES, cutoff=0.8))
 
 
-def unread(line: int, text: str, grid: str = "") -> tuple[int, str] | None:
+def unread(line: int, text: str, grid: str = "", above: str = "") -> tuple[int, str] | None:
     """The line and its text but for any `grid`, if that names a rule, lists cells or has labels."""
     if len(text) < (len(grid) + 10 if grid else 4) or grid not in text:
         return None
@@ -29,4 +30,5 @@ def unread(line: int, text: str, grid: str = "") -> tuple[int, str] | None:
     lower, area = rest.lower(), len(grid) or max(len(rest), 48)
     is_named = any(map(is_like_a_name, _KEY.findall(lower)))
     has_labels = 6 * len(_DOUBLED.findall(lower)) >= area or _ROW_OF_LABELS.match(lower)
-    return (line, rest) if is_named or has_labels or _CELLS.search(lower) else None
+    has_cells = _CELLS.search(lower) or (_NUMBERS.fullmatch(above) and _NUMBERS.fullmatch(rest))
+    return (line, rest) if is_named or has_labels or has_cells else None

@@ -49,12 +49,13 @@ def read_text(
     lines = brackets.unwrapped(batches.each_line(chunks, first_line, batching))
     page = Page(map(classify, lines, itertools.repeat(decoder.symbols or "")), decoder)
     while line := page.peek():
+        above = page.title
         if _ASIDE.fullmatch(line.text):
             yield from _section(page, line)
         elif found := _next(page, line):
             yield from found
         elif line.kind in (Kind.TEXT, Kind.ROW) or line.tentative:  # A comment may say anything.
-            unread = leftovers.unread(line.number, line.text)
+            unread = leftovers.unread(line.number, line.text, above=above)
             yield from [Record(line.number, unread=unread)] if unread else []
 
 

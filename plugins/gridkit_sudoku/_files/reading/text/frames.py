@@ -29,12 +29,12 @@ def is_margin(row: Sequence[str]) -> bool:
 def frames(table: Table) -> Iterator[Frame]:
     """Each place where a grid could be, if the rest is margins."""
     width = len(table[0])
-    if len(table) > width and not any(table[width]):
-        yield Frame(range(width), range(width))  # Empty rows follow.
     # A quick look at the ends of the first rows rules out side margins for most grids.
     has_sides = any(len({row[at] for row in table[:_SMALLEST]}) in (1, _SMALLEST) for at in (0, -1))
     for top in range(len(table)):
         yield from _with_spacers(table, top)
+        if not top and len(table) > width and not any(table[width]):
+            yield Frame(range(width), range(width))  # Empty rows follow.
         largest = min(width, len(table) - top) if top or has_sides else 0
         for size in range(largest, _SMALLEST - 1, -1):
             columns = list(zip(*table[top : top + size], strict=True))

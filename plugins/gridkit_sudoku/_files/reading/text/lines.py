@@ -24,7 +24,7 @@ _BOX = re.compile(r"\sbox=(\d{1,2})x(\d{1,2})\b", re.IGNORECASE)
 _NOTE = re.compile(NOTE.pattern, re.IGNORECASE)
 _IS_A_RULE = re.compile(r"variant=x\b|regions=\w{9}|cages=\d+:")
 _LIKE_A_NOTE = re.compile(
-    r"(?<!\S)(\S{4,9})=(?:x\b|[\w:+/]{16})|\svariant\W{0,2}x\b|\d:r\d\d?c\d\d?\+r|/\d\d?:r\d\d?c"
+    r"(?<!\S)(\S{4,9})=(?:x\b|[\w:+/]{16})|\svariant.?\W?x\b|\d:r\d\d?c\d\d?\+r|/\d\d?:r\d\d?c"
 )
 _NUMBERED_GRID = re.compile(r"\s*#\d+[\s,;:]+[\w.]{36}")  # An id, and not a comment.
 _DATE = re.compile(r"((19|20)\d\d([-./]\d\d?){2}|(\d\d?[-./]){2}(19|20)\d\d)([ T][\d:.]+Z?)?")
@@ -80,7 +80,7 @@ def _take_notes(line: Line) -> bool:
     if "=" in raw and (stated := _BOX.search(raw)):
         line.box, raw = (int(stated[1]), int(stated[2])), _BOX.sub("", raw)
     raw = _REMARK.sub("", raw)
-    if ("=" in raw or ":" in raw or "variant" in raw) and not CAGE.fullmatch(raw.strip()):
+    if ("=" in raw or ":" in raw or "variant" in raw.lower()) and not CAGE.fullmatch(raw.strip()):
         line.notes = " ".join(note[0] for note in _NOTE.finditer(raw)).lower()
         for match in _LIKE_A_NOTE.finditer((raw := _NOTE.sub("", raw)).lower()):
             if not match[1] or leftovers.is_like_a_name(match[1]):
