@@ -243,7 +243,7 @@ LEFTOVERS = {
     "labels cut short": ("\n".join(JIGSAW["letters"].splitlines()[:10]), 9),
     "labels in two fields": (re.sub("(,[a-z]{20})", r"\1;", KILLER["fields"]), 1),
     "labels in two parts": (f"{JIGSAW['next line'][:-19]}|{JIGSAW['next line'][-19:]}", 2),
-    "cages of bare numbers": (f"{table(X.cells)}\n9 0 1\n4 2 3\n8 4 5", 9),
+    "cages of bare numbers": (f"{table(X.cells)}\n9^0 1\n4 2 3\n6 6 7 12\n5 35", 10),
     "a damaged first cage": (f"{table(X.cells)}9: r1c1 r1?2\n", 7),
 }
 

@@ -9,7 +9,7 @@ import functools
 import re
 
 _NAMES = ("variant", "regions", "cages", "diagonals", "main_diagonals", "rules", "kind")
-_KEY = re.compile(r"""([^\s"']{4,15})["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
+_KEY = re.compile(r"""([^\s"'=:]{4,15}+)["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
 _CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\w\w?\b|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
 _NUMBERS = re.compile(r"\d+([ ,;]+\d+){2,}")  # One such line may be a size, but several are cages.
 _ROW_OF_LABELS = re.compile(r"(?=.*?(\w)\W?\1)([a-i]\W?){3,25}+.?([a-i]\W?){0,25}+$")

@@ -37,13 +37,13 @@ def read_values(values: Iterable[tuple[int, Any]], decoder: Decoder) -> Records:
 
 
 def _shape(value: Any) -> str:
+    is_short = isinstance(value, list) and 0 < len(value) <= MAX_SIZE
+    if is_short and ({*map(type, value)} == {int} or all(map(is_cell, value))):
+        return "row"
     if is_cell(value):
         return "cell"
     if isinstance(value, str):
         return "text row" if len(re.sub(r"[\s|,]", "", value[:500])) <= MAX_SIZE else "text"
-    is_short = isinstance(value, list) and 0 < len(value) <= MAX_SIZE
-    if is_short and ({*map(type, value)} == {int} or all(map(is_cell, value))):
-        return "row"
     return "cage" if as_cage(value) else "other"
 
 

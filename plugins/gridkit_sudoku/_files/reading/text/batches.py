@@ -59,9 +59,9 @@ def each_line(chunks: Iterable[str], number: int, batching: bool) -> Iterator[Li
 
 def _batch(number: int, grids: Sequence[str]) -> list[Record | Batch]:
     """The first and the last grid get records, as they may belong with the lines beside them."""
-    first, last = from_grids((grids[0], grids[-1]))
-    ends = Record(number, first, {}, "line"), Record(number + len(grids) - 1, last, {}, "line")
-    return [ends[0], Batch(grids[1:-1]), ends[1]] if len(grids) > 2 else [*ends[: len(grids)]]
+    ends = zip((0, len(grids) - 1), from_grids([grids[0], *grids[1:][-1:]]), strict=False)
+    first, *last = [Record(number + index, puzzle, {}, "line") for index, puzzle in ends]
+    return [first, Batch(grids[1:-1]), *last] if len(grids) > 2 else [first, *last]
 
 
 def _are_ordinary(grids: Sequence[str], solutions: Sequence[str]) -> bool:

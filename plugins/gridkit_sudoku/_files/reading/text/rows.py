@@ -26,6 +26,7 @@ _USUAL_ROW = re.compile(
 _FLOAT = re.compile(r"-?\d\d?[.,]0+|-?\d(\.\d{1,30})?e\+0[01]", re.IGNORECASE)
 _IN_BOXES = re.compile(r"[\d._]([ |]+[\d._])?")  # A field of 6,2,0 0,7,3 5,0,0
 _THICK = re.compile(r"\|{0,2}\d+(\|\d+)+(\|\|\d+(\|\d+)+)+\|{0,2}")  # 1|2|3||4|5|6||7|8|9
+_DELIMITER = re.compile("[,;:]")
 _COLUMN = re.compile(r"[cC]\d$")
 _LABEL = r"(?:r|row)[ _]?\d\d?|[a-z]|\d{1,7}"
 _LABELLED = re.compile(
@@ -50,7 +51,7 @@ def split_row(raw: str) -> Row:
 
 def _delimited(raw: str) -> Row | None:
     """CSV and its kin, and a row of a LaTeX table."""
-    delimiters = ";,\t&" if re.search(r";\d+,0+;", raw) else ",;\t&"
+    delimiters = ";,\t&" if ";" in raw and re.search(r";\d+,0+;", raw) else ",;\t&"
     for delimiter in delimiters:
         if raw.count(delimiter) >= 2 and not (delimiter == "\t" and re.search(r"\S +\S", raw)):
             line = raw.partition("\\\\")[0] if delimiter == "&" else raw
@@ -68,7 +69,7 @@ def whole(cell: str) -> str:
 
 def _barred(text: str) -> Row | None:
     """A bar between every two cells, or between boxes whose cells stand a space apart."""
-    if not BAR.search(text) or re.search("[,;:]", text):
+    if not BAR.search(text) or _DELIMITER.search(text):
         return None
     parts = BAR.split(text.strip(BARS))
     if "||" in text and re.fullmatch(r"[1-9|](\d|\.0|\|)*", text) and not _THICK.fullmatch(text):
@@ -88,7 +89,7 @@ def _barred(text: str) -> Row | None:
 
 
 def _spaced(text: str) -> Row:
-    if re.search("[,;:]", text):
+    if _DELIMITER.search(text):
         return (), 0
     parts, words = BAR.split(text.strip(BARS)), BAR.sub(" ", text).split()
     numbers = [whole(word) for word in words]
