@@ -12,6 +12,7 @@ from gridkit._values.board import Board, Pair
 from gridkit._values.random import Random
 from gridkit.puzzles._constraints import Constraint, Count, Rejudge, Values
 from gridkit.puzzles._formula import TRUE, Formula
+from gridkit.puzzles._packed import Fields
 from gridkit.puzzles._unknowns import Border, Edge, Solution, Unknown
 
 _RING = (-1, 0), (-1, 1), (0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1)
@@ -152,7 +153,7 @@ class Connected(_OnCells):
             unseen.difference_update(self._neighbors[path[-1]])
         return path
 
-    def _narrower(self, domains: tuple[int, ...]) -> None:
+    def _remover(self, fields: Fields) -> None:
         return None
 
     def _as_seen(self, values: Values) -> Values:
@@ -282,7 +283,7 @@ class OneLoop(Constraint):
             ways_out = [lines[e] for e in touching if not points.issuperset(self._ends[e])]
             formula.clause([-lines[piece[0]], -lines[other[0]], *ways_out])
 
-    def _narrower(self, domains: tuple[int, ...]) -> None:
+    def _remover(self, fields: Fields) -> None:
         return None
 
     def _culprits(self, values: Values) -> Iterable[Unknown]:

@@ -6,18 +6,19 @@ the value `v` is possible.
 """
 
 import abc
+import functools
+import operator
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from gridkit._values.random import Random
+from gridkit.puzzles import _packed as packed
 from gridkit.puzzles._formula import TRUE, Formula, members
+from gridkit.puzzles._packed import Fields, Remover
 from gridkit.puzzles._unknowns import Solution, Unknown, is_cell
 
 Values: TypeAlias = Sequence[int | None]
-Narrower: TypeAlias = Callable[[tuple[int, ...]], Sequence[int] | None]
-"""From each unknown's candidates to those that a constraint leaves; `None` if it is broken."""
-
 Rejudge: TypeAlias = Callable[[Mapping[int, int]], bool]
 """Whether a constraint still allows some values, with those at a few indexes filled in."""
 
@@ -78,9 +79,18 @@ class Constraint(abc.ABC):
         pairs = zip(self.unknowns, kept, strict=True)
         formula.clause(-formula.literal(u, value) for u, value in pairs if value is not None)
 
-    def _narrower(self, domains: tuple[int, ...]) -> Narrower | None:
+    def _key(self) -> Hashable:
+        """Constraints with equal keys demand the same, so they can share what they work out."""
+        return self
+
+    def _remover(self, fields: Fields) -> Remover | None:
         """`None` for a constraint so wide that deductions only ask its judge."""
-        return self._narrow if len(domains) <= _MOST_TO_NARROW else None
+        is_narrow = len(self.unknowns) <= _MOST_TO_NARROW
+        return packed.unpacking(self._narrow, fields) if is_narrow else None
+
+    def _heeds(self) -> int:
+        """The values, as a mask, whose loss by one of its unknowns can make it remove more."""
+        return -1
 
     def _narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
         values, left = [value_of(mask) for mask in masks], list(masks)
@@ -179,8 +189,19 @@ class Count(Constraint):
                 at_most_if(formula, -fewer, [-each for each in literals], size - gap - 1)
         return None
 
-    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
-        return self._narrow
+    def _key(self) -> Hashable:
+        return self.unknowns, self._counts, self._value
+
+    def _remover(self, fields: Fields) -> Remover:
+        if fields.width == 2 and self._value in (0, 1):
+            return packed.counting(self._counts, self._value, fields)
+        return packed.unpacking(self._narrow, fields)
+
+    def _heeds(self) -> int:
+        counts, bit = self._counts, 1 << self._value
+        if counts + (counts & -counts) == 2 << len(self.unknowns):  # It has only a lower limit.
+            return bit
+        return -1 if counts & counts + 1 else ~bit
 
     def _narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
         bit = 1 << self._value
@@ -229,8 +250,14 @@ class AllDifferent(Constraint):
             if len(columns) <= len(literals):
                 formula.clause(literals)
 
-    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
-        return self._singles
+    def _key(self) -> Hashable:
+        return self.unknowns, AllDifferent
+
+    def _remover(self, fields: Fields) -> Remover:
+        values = functools.reduce(operator.or_, fields.domains, 0)
+        if fields.width > 2 and values.bit_count() == len(self.unknowns):
+            return packed.singles(values, fields)
+        return packed.unpacking(self._singles, fields)
 
     @staticmethod
     def _singles(masks: tuple[int, ...]) -> Sequence[int] | None:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from gridkit._values.errors import BudgetError
 from gridkit.puzzles._formula import TRUE, Formula, members
+from gridkit.puzzles._packed import Fields, Remover, supported, unpacking
 from gridkit.puzzles._unknowns import Unknown
 
 MOST_ROWS = 1_000_000
@@ -55,16 +56,10 @@ class Diagram:
                 column[1 << value] = column.get(1 << value, 0) | 1 << number
         return [list(column.items()) for column in columns]
 
-    def narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
-        if (columns := self._rows_with) is None:
-            return self._narrow_by_arcs(masks)
-        alive = 0 if self.is_empty else -1
-        for column, mask in zip(columns, masks, strict=True):
-            for bit, rows in column:
-                if not mask & bit:
-                    alive &= ~rows
-        left = [sum([bit for bit, rows in column if rows & alive]) for column in columns]
-        return left if alive and all(left) else None
+    def remover(self, fields: Fields) -> Remover:
+        if columns := self._rows_with:
+            return supported(columns, fields)
+        return unpacking(self._narrow_by_arcs, fields)
 
     def _narrow_by_arcs(self, masks: tuple[int, ...]) -> Sequence[int] | None:
         reached, open_arcs = {0}, []

@@ -15,8 +15,9 @@ from gridkit._values.errors import BudgetError, PluginError
 from gridkit._values.random import Random
 from gridkit.puzzles._clues import Clues
 from gridkit.puzzles._constraints import Constraint
-from gridkit.puzzles._deduction import Deducer, Network
+from gridkit.puzzles._deduction import Deducer
 from gridkit.puzzles._formula import members
+from gridkit.puzzles._network import Network
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._solver import Solver
 from gridkit.puzzles._solving import DIFFICULTIES

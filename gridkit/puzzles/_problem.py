@@ -52,10 +52,11 @@ class Problem:
         for kind in kinds:
             self._domains |= dict.fromkeys(kind.unknowns, sum(1 << value for value in kind.values))
         self._asked = dict.fromkeys(self._domains)  # The others are always 0.
+        asked = set(self._asked)
         for constraint in self._constraints:
             if len(named := set(constraint.unknowns)) < len(constraint.unknowns):
                 raise PluginError(f"{constraint!r} names an unknown twice")
-            if not self._domains.keys() >= named:
+            if not named <= asked:
                 for unknown in constraint.unknowns:
                     self._domains.setdefault(unknown, 1)
         self._givens = {

@@ -5,7 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from gridkit.puzzles._constraints import value_of
-from gridkit.puzzles._deduction import BROKEN, Deducer, Network
+from gridkit.puzzles._deduction import Deducer
+from gridkit.puzzles._network import Network
+from gridkit.puzzles._packed import BROKEN
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._solving import DEEPEST, network_of
 from gridkit.puzzles._unknowns import Solution, Unknown
@@ -116,7 +118,8 @@ class Reasoner:
 
     def _refutation(self, bit: int, wide: int | None) -> Deduction:
         network, inferences = self.network, list[Inference]()
-        state, due = network.supposing(self.state, bit), network.woken_by(1 << bit)[0]
+        state = network.supposing(self.state, bit)
+        due = network.woken_by(self.state ^ state)[0]
         also = [] if wide is None else [wide]
         while not (broken := _broken(network, state, due) or _broken(network, state, also)):
             inferences += (wave := _wave(network, state, due))

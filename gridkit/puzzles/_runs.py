@@ -4,8 +4,9 @@ import itertools
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from gridkit.puzzles._constraints import Constraint, Narrower, Values
+from gridkit.puzzles._constraints import Constraint, Values
 from gridkit.puzzles._formula import TRUE, Formula
+from gridkit.puzzles._packed import Fields, Remover, unpacking
 from gridkit.puzzles._unknowns import Unknown
 
 
@@ -54,8 +55,8 @@ class Runs(Constraint):
             formula.clause([before[shift + 1], -shaded[earliest + shift - 1]])
         return None
 
-    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
-        return self._narrow
+    def _remover(self, fields: Fields) -> Remover:
+        return unpacking(self._narrow, fields)
 
     def _narrow(self, masks: tuple[int, ...]) -> Sequence[int] | None:
         """Follow every placing at once. The line is a pattern such as `.##.#.`, in which each dot

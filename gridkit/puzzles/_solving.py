@@ -8,7 +8,8 @@ import attrs
 
 from gridkit._values.errors import GridkitError
 from gridkit.puzzles._constraints import value_of
-from gridkit.puzzles._deduction import ANY_DEPTH, Deducer, Network
+from gridkit.puzzles._deduction import ANY_DEPTH, Deducer
+from gridkit.puzzles._network import Network
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._solver import Solver
 from gridkit.puzzles._unknowns import Solution

@@ -9,9 +9,10 @@ from collections.abc import Callable, Hashable, Iterable
 from typing import Any
 
 from gridkit.puzzles import _diagrams as diagrams
-from gridkit.puzzles._constraints import AllDifferent, Constraint, Narrower, Values
+from gridkit.puzzles._constraints import AllDifferent, Constraint, Values
 from gridkit.puzzles._diagrams import Diagram
 from gridkit.puzzles._formula import Formula, members
+from gridkit.puzzles._packed import Fields, Narrower, Remover, unpacking
 from gridkit.puzzles._unknowns import Unknown
 
 
@@ -25,8 +26,8 @@ class _Listed(Constraint):
         domains = tuple([formula._domains[unknown] for unknown in self.unknowns])
         self._diagram(domains).encode(formula, self.unknowns)
 
-    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
-        return self._diagram(domains).narrow
+    def _remover(self, fields: Fields) -> Remover:
+        return self._diagram(fields.domains).remover(fields)
 
 
 def _any_of(domains: Iterable[int]) -> list[int]:
@@ -64,6 +65,9 @@ class Table(_Listed):
 
     def _diagram(self, domains: tuple[int, ...]) -> Diagram:
         return _table(self._test, self._any_order, domains)
+
+    def _key(self) -> Hashable:
+        return self.unknowns, Table, self._test, self._any_order
 
 
 @functools.lru_cache(maxsize=1024)
@@ -103,10 +107,13 @@ class Sum(_Listed):
     def _diagram(self, domains: tuple[int, ...]) -> Diagram:
         return _running_sums(domains, self._total)
 
-    def _narrower(self, domains: tuple[int, ...]) -> Narrower:
+    def _key(self) -> Hashable:
+        return self.unknowns, Sum, self._total, self._different
+
+    def _remover(self, fields: Fields) -> Remover:
         if not self._different:
-            return super()._narrower(domains)
-        return _by_sets(domains, self._total)
+            return super()._remover(fields)
+        return unpacking(_by_sets(fields.domains, self._total), fields)
 
     def encode(self, formula: Formula) -> None:
         """For different values: one of the sets with that total is chosen, and each is placed."""

@@ -25,7 +25,8 @@ from gridkit.puzzles import (
     Sum,
     Table,
 )
-from gridkit.puzzles._deduction import Deducer, Network
+from gridkit.puzzles._deduction import Deducer
+from gridkit.puzzles._network import Network
 from gridkit.puzzles._solver import Solver
 from gridkit.puzzles._solving import solutions
 
