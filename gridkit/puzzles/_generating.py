@@ -1,14 +1,12 @@
 """Making puzzles: fill a blank grid, derive its clues, mend them, and drop those not needed.
 
 A puzzle is accepted when deductions of its grade's depth solve it and those of the grade below do
-not. Deductions are sound, so such a puzzle has one solution. The solver only fills grids, through
-`Solver.first`, so nothing here depends on which solution it happens to find, or on a clock.
+not. Deductions are sound, so such a puzzle has one solution. The solver is asked only for `first`
+and `redundant`, so nothing here depends on which solution it happens to find, or on a clock.
 """
 
 import functools
-import itertools
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import or_
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, Protocol
 
 from gridkit._values.errors import BudgetError, PluginError
@@ -19,6 +17,7 @@ from gridkit.puzzles._deduction import Deducer
 from gridkit.puzzles._formula import members
 from gridkit.puzzles._network import Network
 from gridkit.puzzles._problem import Problem
+from gridkit.puzzles._pruning import Pruner
 from gridkit.puzzles._solver import Solver
 from gridkit.puzzles._solving import DIFFICULTIES
 from gridkit.puzzles._unknowns import Solution, Unknown
@@ -28,9 +27,9 @@ BUDGET = 200_000_000
 _MOST_DRAFTS = 20_000
 _COST_OF_A_CONSTRAINT = 100  # To build it, in units of work.
 _PATIENCE = 6  # The least number of changes to try, after each that made a draft better.
-_BATCHES = 8  # The first clues are added this share of them at a time.
 _FAR, _NEAR = 3, 8  # A draft is far from solved, or near it, with one candidate in so many left.
-_PRUNING = 25_000  # The work spent on dropping clues that later ones made needless.
+_DERIVATIONS = 12  # Of clues for one solution, while they come out too easy.
+_PRUNINGS = 3  # Of one draft, likewise.
 
 
 class Source(Protocol):
@@ -79,6 +78,8 @@ class _Draft(NamedTuple):
     clues: Clues
     solution: Solution
     network: Network
+    given_away: int
+    """The candidates that are ruled out with no supposition."""
     doubts: int
     suppositions: int
     is_too_easy: bool
@@ -98,6 +99,16 @@ class _Draft(NamedTuple):
         wrong = self.network.start.bit_count() - len(self.solution)
         return share * self.doubts.bit_count() > wrong
 
+    def weak_spots(self) -> list[Unknown]:
+        """The unknowns in doubt, or else the quarter about which the clues give most away."""
+        network = self.network
+        if self.doubts:
+            return network.owners(self.doubts)
+        open_ = [u for u, domain in network.domains.items() if domain.bit_count() > 1]
+        lost = {u: network.mask(self.given_away, u).bit_count() for u in open_ or network.unknowns}
+        least = sorted(lost.values())[3 * len(lost) // 4]
+        return [unknown for unknown in lost if lost[unknown] >= least]
+
 
 class Generator:
     def __init__(self, genre: Source, difficulty: str, seed: int) -> None:
@@ -113,13 +124,32 @@ class Generator:
             problem = problem_of(self.genre, blank)
             self._spend(problem)
             with Solver(problem._domains, problem._constraints) as solver:
-                draft = self._mended(blank, problem, solver)
-            if draft is not None and not draft.doubts and self.genre.is_sparse:
-                clues = self._pruned(draft)
-                draft = self._draft(clues, draft.solution, self.depth, self.depth_below)
-            if draft is not None and draft.is_done:
-                return draft.clues
-            self.too_easy += draft is not None and not draft.doubts
+                for draft in self._attempts(blank, problem, solver):
+                    if draft.is_done:
+                        return draft.clues
+                    self.too_easy += not draft.doubts
+
+    def _attempts(self, blank: Clues, problem: Problem, solver: Solver) -> Iterator[_Draft]:
+        """Finished drafts from one filled grid. It is used again while they are only too easy."""
+        solution = solver.first(wishes(self.genre, blank, problem, self.random))
+        if solution is None:
+            return
+        last = None
+        for _ in range(_DERIVATIONS):
+            derive = functools.partial(self._derived, blank, self.random.below(2**64))
+            if (clues := derive(solution)) is None or clues == last:
+                return
+            last, draft = clues, self._mended(clues, solution, derive, problem, solver)
+            if draft is None or (draft.doubts and not draft.is_too_easy):
+                return
+            if not self.genre.is_sparse:
+                yield draft
+            else:
+                yield from (self._pruned(draft) for _ in range(_PRUNINGS))
+
+    def _derived(self, blank: Clues, seed: int, solution: Solution) -> Clues | None:
+        """With one seed, like solutions get like clues."""
+        return self.genre.derive(blank, solution, Random(seed))
 
     def _spend(self, problem: Problem) -> None:
         self.drafts += 1
@@ -147,39 +177,40 @@ class Generator:
                 )
         deducer = Deducer(network := Network(problem, self._last), solution)
         self._last = network
-        before = None
+        before, given_away = None, network.start ^ deducer.state
         if below:
             deducer.run(below)
             before = deducer.moves_in_doubt
         deducer.run(depth)
         is_too_easy = deducer.moves_in_doubt == before
-        if (
-            not deducer.moves_in_doubt
-        ):  # It is won. Any deduction may show that this is the only way.
+        if not deducer.moves_in_doubt:  # It is won. Any deduction may show that it is unique.
             deducer.run(self.genre.depths[-1])
         self.work += network.work
-        return _Draft(clues, solution, network, deducer.doubts, deducer.suppositions, is_too_easy)
+        doubts, suppositions = deducer.doubts, deducer.suppositions
+        return _Draft(clues, solution, network, given_away, doubts, suppositions, is_too_easy)
 
-    def _mended(self, blank: Clues, problem: Problem, solver: Solver) -> _Draft | None:
-        """A draft is changed where deductions stop, or anywhere if it is solved too easily. A
-        change is kept unless it makes the draft worse."""
+    def _mended(
+        self,
+        clues: Clues,
+        solution: Solution,
+        derive: Callable[[Solution], Clues | None],
+        problem: Problem,
+        solver: Solver,
+    ) -> _Draft | None:
+        """A draft is changed at a weak spot. A change is kept unless it makes the draft worse."""
         genre, random = self.genre, self.random
-        solution: Solution | None = solver.first(wishes(genre, blank, problem, random))
-        seed = random.below(2**64)  # The same each time, so that like solutions get like clues.
-        if solution is None or (clues := genre.derive(blank, solution, Random(seed))) is None:
-            return None
 
         def changed(draft: _Draft) -> tuple[Clues | None, Solution]:
-            unknown = random.choice(draft.network.owners(draft.doubts) or list(problem._asked))
+            unknown = random.choice(draft.weak_spots())
             if (clues := genre.mend(draft.clues, draft.solution, unknown, random)) is not None:
                 return clues, draft.solution
             other = solver.first(self._changed(problem, draft.solution, unknown)) or draft.solution
-            return genre.derive(blank, other, Random(seed)), other
+            return derive(other), other
 
         # Dropping clues makes a sparse puzzle harder, so it cannot be too easy yet.
         thorough = self.depth, 0 if genre.is_sparse else self.depth_below
         draft, depths = self._draft(clues, solution, *thorough), thorough
-        if draft.has_doubts_about(_FAR):  # Deep deductions would take long, and find little.
+        if was_far := draft.has_doubts_about(_FAR):  # Deep deductions would find little, slowly.
             draft = self._draft(clues, solution, *(depths := (genre.depths[0], 0)))
         tries, most_tries = 0, _PATIENCE
         while tries < most_tries:
@@ -187,9 +218,11 @@ class Generator:
                 draft = self._draft(draft.clues, draft.solution, *(depths := thorough))
             if draft.is_done:
                 break
-            (clues, solution), tries = changed(draft), tries + 1
-            if clues is not None and clues != draft.clues:
-                other = self._draft(clues, solution, *depths)
+            if draft.is_too_easy and not draft.given_away and not was_far:
+                break  # No one place makes it easy, so fresh clues are a better bet than a change.
+            (other_clues, solution), tries = changed(draft), tries + 1
+            if other_clues is not None and other_clues != draft.clues:
+                other = self._draft(other_clues, solution, *depths)
                 if other.rank < draft.rank:  # The more work has gone into it, the more it is worth.
                     is_surer = other.doubts.bit_count() < draft.doubts.bit_count()
                     most_tries = max(most_tries, tries + 2 * tries * is_surer + _PATIENCE)
@@ -207,51 +240,18 @@ class Generator:
         rest.sort(key=lambda unknown: -abs(unknown[0] - at[0]) - abs(unknown[1] - at[1]))
         return ({at: others} if others else {}) | {u: [solution.get(u, 0)] for u in rest}
 
-    def _pruned(self, draft: _Draft) -> Clues:
-        """Start with no clue, and add one wherever deductions stop. That costs far less than
-        taking clues away, as each addition carries on from the work before it."""
-        clues, network = draft.clues, draft.network
-        printed = {*clues.cells, *clues.labels, *clues.paths}
-        spare: dict[Any, list[int]] = {}
-        for number, constraint in enumerate(network.constraints):
-            if constraint.at in printed:
-                spare.setdefault(constraint.at, []).append(number)
-        order = list(spare)
-        self.random.shuffle(order)
-        before = network.work
-        deducer = Deducer(network, draft.solution, without=itertools.chain(*spare.values()))
-        added: list[tuple[Any, int]] = []  # Each with the state that it was added to.
-        scopes = {c: functools.reduce(or_, [network.scopes[n] for n in spare[c]]) for c in spare}
-        at_first = deducer.doubts.bit_count()
-        while order and not deducer.run(self.depth, thoroughly=False):
-            state, doubts = deducer.state, deducer.doubts
-            useful = [c for c in order if scopes[c] & doubts] or order
-            # While nearly all is in doubt, one clue will not be enough.
-            for clue in useful[: 1 + len(useful) * doubts.bit_count() // (_BATCHES * at_first)]:
-                order.remove(clue)
-                added.append((clue, state))
-                deducer.add(spare[clue])
-        order += list(self._needless(draft, added, spare, order))
-        self.work += network.work - before
-        for clue in order:
-            clues = self.genre.without(clues, clue)
-        return clues
+    def _pruned(self, full: _Draft) -> _Draft:
+        """The solver drops clues far faster than deductions can, so it goes first if it suits."""
+        pruner = Pruner(full.clues, full.network, full.solution, self.random)
 
-    def _needless(
-        self,
-        draft: _Draft,
-        added: list[tuple[Any, int]],
-        constraints: dict[Any, list[int]],
-        dropped: list[Any],
-    ) -> Iterator[Any]:
-        """Added clues that the later ones make up for, as far as the work allows."""
-        network, limit = draft.network, draft.network.work + _PRUNING
-        out = [number for clue in dropped for number in constraints[clue]]
-        for clue, state in reversed(added[:-1]):
-            if network.work > limit:
-                return
-            without = out + constraints[clue]
-            deducer = Deducer(network, draft.solution, state=state, without=without)
-            if deducer.run(self.depth, thoroughly=False):
-                out = without
-                yield clue
+        def without(dropped: list[Any]) -> _Draft:
+            clues = functools.reduce(self.genre.without, dropped, full.clues)
+            return self._draft(clues, full.solution, self.depth, self.depth_below)
+
+        dropped, before = list(pruner.numbers), full.network.work
+        if self.depth > 1 and pruner.suits_the_solver:
+            if not (draft := without(dropped := pruner.redundant())).doubts:
+                return draft
+        dropped = pruner.spare(dropped, self.depth)
+        self.work += full.network.work - before
+        return without(dropped)

@@ -10,6 +10,7 @@ from gridkit.puzzles._packed import BROKEN, Fields, Remover
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._unknowns import Solution, Unknown
 
+_FEW = 48  # Constraints. To ask each whether it wakes is then faster than to look them up.
 _MOST_REMEMBERED_BITS = 2_000_000  # For each constraint.
 
 
@@ -158,6 +159,10 @@ class Network:
                     state &= ~removed
             if not found or not (waves := waves - 1):
                 return state, before, read
+            if len(scopes) <= _FEW:
+                gone, read = before ^ state, self.start
+                due = [number for number, bits in enumerate(self.triggers) if bits & gone]
+                continue
             due = set()
             for removed in found:
                 woken, theirs = known.get(removed) or self.woken_by(removed)

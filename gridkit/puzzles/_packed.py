@@ -72,6 +72,7 @@ def singles(values: int, fields: Fields) -> Remover:
     """Naked and hidden singles, where there are as many `values` as unknowns, and all differ."""
     lowest, top = fields.lowest, fields.width - 1
     guards, field = lowest << top, (2 << top) - 1
+    digits = [(1 << value, lowest << value) for value in range(top) if values >> value & 1]
 
     def remove(bits: int) -> int:
         if (less := (bits | guards) - lowest) & guards != guards:  # A field is empty.
@@ -82,12 +83,10 @@ def singles(values: int, fields: Fields) -> Remover:
         placed = (settled := bits ^ unsettled) % field
         if placed.bit_count() != settled.bit_count():
             return BROKEN
-        left, missing = unsettled & ~(placed * lowest), values ^ placed
-        while missing:
-            digit = missing & -missing
-            missing ^= digit
-            if (places := (homes := unsettled & digit * lowest).bit_count()) < 2:
-                if not places:
+        left = unsettled ^ unsettled & placed * lowest
+        for digit, places in digits:
+            if not placed & digit and (homes := unsettled & places).bit_count() < 2:
+                if not homes:
                     return BROKEN
                 left &= ~(homes // digit * field ^ homes)
         return unsettled ^ left if (left | guards) - lowest & guards == several else BROKEN

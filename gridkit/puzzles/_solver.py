@@ -6,12 +6,14 @@ have the MIT licence.
 
 import itertools
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Self
+from typing import Self, TypeVar
 
 from gridkit._values.errors import BudgetError, GridkitError, PluginError, missing_extra
 from gridkit.puzzles._constraints import Constraint, at_most_if
 from gridkit.puzzles._formula import Formula
 from gridkit.puzzles._unknowns import Solution, Unknown
+
+T = TypeVar("T")
 
 BUDGET = 2_000_000
 """The conflicts that the solver may meet in one job."""
@@ -53,12 +55,13 @@ class Solver:
     def __exit__(self, *error: object) -> None:
         self._sat.delete()
 
-    def add_switched(self, constraint: Constraint) -> int:
-        """Add a constraint that applies only when the literal that this returns is assumed."""
+    def add_switched(self, *constraints: Constraint) -> int:
+        """Add constraints that apply only when the literal that this returns is assumed."""
         switch = self.formula.variable()
-        constraint.encode(self.formula)
-        if constraint._is_lazy:
-            self._lazy.append((constraint, switch))
+        for constraint in constraints:
+            constraint.encode(self.formula)
+            if constraint._is_lazy:
+                self._lazy.append((constraint, switch))
         self._flush(switch)
         return switch
 
@@ -132,6 +135,27 @@ class Solver:
         while (solution := self.solve(assumed)) is not None:
             yield solution
             self._sat.add_clause([-literal for literal in self.literals(solution)])
+
+    def redundant(self, groups: Mapping[T, Sequence[Constraint]], solution: Solution) -> list[T]:
+        """The groups of constraints that can be left out, each in turn, while `solution` stays the
+        only one. It is the only one with all of them. The solver is of no use afterwards.
+
+        The result follows from yes-or-no answers alone, so it is the same with any solver.
+        """
+        switches = [self.add_switched(*group) for group in groups.values()]
+        self._sat.set_phases(literals := self.literals(solution))
+        self._sat.add_clause([-literal for literal in literals])
+        dropped, enough, kept = [], set(switches), []
+        for index, (name, switch) in enumerate(zip(groups, switches, strict=True)):
+            if switch in enough:
+                if self._model([*kept, *switches[:index:-1]]) is not None:
+                    kept.append(switch)
+                    self._sat.add_clause([switch])
+                    continue
+                enough = set(self.blamed())
+            dropped.append(name)
+            self._sat.add_clause([-switch])
+        return dropped
 
     def first(self, wishes: Mapping[Unknown, Sequence[int]]) -> dict[Unknown, int] | None:
         """The solution that gives each unknown in turn the earliest value on its list that it can.
