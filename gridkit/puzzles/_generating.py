@@ -250,7 +250,8 @@ class Generator:
 
         dropped, before = list(pruner.numbers), full.network.work
         if self.depth > 1 and pruner.suits_the_solver:
-            if not (draft := without(dropped := pruner.redundant())).doubts:
+            draft = without(dropped := pruner.redundant())
+            if not draft.doubts:
                 return draft
         dropped = pruner.spare(dropped, self.depth)
         self.work += full.network.work - before
