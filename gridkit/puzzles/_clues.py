@@ -155,8 +155,10 @@ class Clues:
         return list(regions.values())
 
     def tile(self, sizes: Sequence[int], random: Random) -> list[list[Position]]:
-        """Random regions that cover the grid. Each has one of `sizes`, unless it is hemmed in."""
-        regions, free = [], dict.fromkeys(random.sample(self.positions, self.rows * self.cols))
+        """Random regions that cover the grid. Each has one of `sizes`, unless it is hemmed in. A
+        cell that is left alone joins a region beside it, unless 1 is one of the sizes."""
+        regions: list[list[Position]] = []
+        free = dict.fromkeys(random.sample(self.positions, self.rows * self.cols))
         while free:
             cells, size = [free.popitem()[0]], random.choice(sizes)
             while len(cells) < size:
@@ -164,8 +166,11 @@ class Clues:
                     break
                 del free[near := random.choice(room)]
                 cells.append(near)
-            regions.append(sorted(cells))
-        return regions
+            if len(cells) == 1 and 1 not in sizes and (beside := self.neighbors(cells[0])):
+                min((each for each in regions if set(each) & set(beside)), key=len).extend(cells)
+            else:
+                regions.append(cells)
+        return [sorted(cells) for cells in regions]
 
     def surround(
         self, cells: Iterable[Pair], count: int, random: Random

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 from gridkit._values.errors import BudgetError, PluginError
 from gridkit._values.random import Random
 from gridkit.puzzles._clues import Clues
-from gridkit.puzzles._constraints import Constraint
+from gridkit.puzzles._constraints import Constraint, Count
 from gridkit.puzzles._deduction import Deducer
 from gridkit.puzzles._formula import members
 from gridkit.puzzles._network import Network
@@ -20,7 +20,7 @@ from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._pruning import Pruner
 from gridkit.puzzles._solver import Solver
 from gridkit.puzzles._solving import DIFFICULTIES
-from gridkit.puzzles._unknowns import Solution, Unknown
+from gridkit.puzzles._unknowns import Shading, Solution, Unknown
 
 BUDGET = 200_000_000
 """The work allowed for one puzzle. A unit is about that of consulting one constraint."""
@@ -29,7 +29,7 @@ _COST_OF_A_CONSTRAINT = 100  # To build it, in units of work.
 _PATIENCE = 6  # The least number of changes to try, after each that made a draft better.
 _FAR, _NEAR = 3, 8  # A draft is far from solved, or near it, with one candidate in so many left.
 _DERIVATIONS = 12  # Of clues for one solution, while they come out too easy.
-_PRUNINGS = 3  # Of one draft, likewise.
+_PRUNINGS = False, False, True  # Of one draft, likewise: whether each deduces thoroughly.
 
 
 class Source(Protocol):
@@ -144,8 +144,10 @@ class Generator:
                 return
             if not self.genre.is_sparse:
                 yield draft
-            else:
-                yield from (self._pruned(draft) for _ in range(_PRUNINGS))
+                continue
+            network = self._to_prune(blank, draft)
+            for thoroughly in _PRUNINGS:
+                yield self._pruned(draft, network, thoroughly=thoroughly)
 
     def _derived(self, blank: Clues, seed: int, solution: Solution) -> Clues | None:
         """With one seed, like solutions get like clues."""
@@ -240,19 +242,32 @@ class Generator:
         rest.sort(key=lambda unknown: -abs(unknown[0] - at[0]) - abs(unknown[1] - at[1]))
         return ({at: others} if others else {}) | {u: [solution.get(u, 0)] for u in rest}
 
-    def _pruned(self, full: _Draft) -> _Draft:
+    def _to_prune(self, blank: Clues, full: _Draft) -> Network:
+        """Where a clue keeps its cell from being shaded, dropping it makes that cell an unknown.
+        So such cells are unknowns from the start, and each is held at 0 by its clue."""
+        network, kinds = full.network, self.genre.unknowns(blank)
+        cells = kinds.unknowns if isinstance(kinds, Shading) else ()
+        held = [cell for cell in cells if network.domains.get(cell, 1) == 1]
+        sources = {each.at for each in network.constraints}
+        if sources.isdisjoint(held):
+            return network
+        zeros = [Count("", [u], 1, value=0, at=u if u in sources else None) for u in held]
+        return Network(Problem(kinds, [*network.constraints, *zeros]))
+
+    def _pruned(self, full: _Draft, network: Network, *, thoroughly: bool) -> _Draft:
         """The solver drops clues far faster than deductions can, so it goes first if it suits."""
-        pruner = Pruner(full.clues, full.network, full.solution, self.random)
+        solution = {unknown: full.solution.get(unknown, 0) for unknown in network.unknowns}
+        pruner = Pruner(full.clues, network, solution, self.random)
 
         def without(dropped: list[Any]) -> _Draft:
             clues = functools.reduce(self.genre.without, dropped, full.clues)
             return self._draft(clues, full.solution, self.depth, self.depth_below)
 
-        dropped, before = list(pruner.numbers), full.network.work
+        dropped, before = list(pruner.numbers), network.work
         if self.depth > 1 and pruner.suits_the_solver:
             draft = without(dropped := pruner.redundant())
             if not draft.doubts:
                 return draft
-        dropped = pruner.spare(dropped, self.depth)
-        self.work += full.network.work - before
+        dropped = pruner.spare(dropped, self.depth, thoroughly=thoroughly)
+        self.work += network.work - before
         return without(dropped)

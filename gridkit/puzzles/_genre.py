@@ -104,9 +104,18 @@ class Genre(ConstrainedRules[Cell, Move]):
     ) -> Clues | None:
         """Slightly other clues for the same solution, as deductions leave `unknown` in doubt.
 
-        By default it gives `None`. The generator then changes the solution there instead.
+        If it gives `None`, the generator changes the solution there instead. That is the default,
+        unless regions are the only clues: then a cell at or beside the doubt joins another region.
         """
-        return None
+        if not clues.regions or clues.cells or clues.labels or clues.paths:
+            return None
+        sizes = {at: len(cells) for cells in clues.regions for at in cells}
+        near = [at for at in (unknown[:2], *clues.neighbors(unknown[:2])) if sizes.get(at, 0) > 1]
+        for at in near:
+            moved = clues.handed_over(at, random)
+            if moved != clues and not self.why_invalid(moved) and _fits(self, moved, solution):
+                return moved
+        return clues
 
     def why_invalid(self, clues: Clues) -> str | None:
         """Why a text that fits the `form` is still no puzzle of this genre; `None` if it is one."""
@@ -214,6 +223,13 @@ def _sheet(genre: Genre) -> Sheet:
     """Rules that have not been dealt have a blank one, which tells what moves there can be."""
     clues = genre._read or genre.blank(Random(0))
     return Sheet(clues, problem_of(genre, clues), genre.players[0])
+
+
+def _fits(genre: Genre, clues: Clues, solution: Mapping[Any, int]) -> bool:
+    return all(
+        each.allows([solution.get(unknown, 0) for unknown in each.unknowns])
+        for each in genre.constraints(clues)
+    )
 
 
 def _dealt(genre: Genre) -> Sheet:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gridkit._rules.hints import HintStep
 from gridkit._values.errors import GridkitError
-from gridkit.puzzles._constraints import AllDifferent, Constraint, value_of
+from gridkit.puzzles._constraints import AllDifferent, Constraint
 from gridkit.puzzles._formula import members
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._reasoning import Deduction, Inference, Reasoner
@@ -265,12 +265,13 @@ class _Argument(Teller):
         others: dict[str, list[str]] = {}
         for unknown in network.owners(removed):
             gone, left = network.mask(removed, unknown), network.mask(after, unknown)
-            if left and (value := value_of(left)) is not None:
-                settled.setdefault((isinstance(unknown, Edge), value), []).append(unknown)
+            if left.bit_count() == 1 or not self.problem._is_digit(unknown):
+                # Shading or a line with no candidate left has been forced both ways.
+                for value in members(left) or [1 - each for each in members(gone)]:
+                    settled.setdefault((isinstance(unknown, Edge), value), []).append(unknown)
                 continue
-            verb, mask = (
-                ("cannot", gone) if gone.bit_count() <= left.bit_count() else ("must", left)
-            )
+            is_shorter = 0 < left.bit_count() < gone.bit_count()
+            verb, mask = ("must", left) if is_shorter else ("cannot", gone)
             digits = listed([SYMBOLS[value] for value in members(mask)], "or")
             others.setdefault(f"{verb} be {digits}", []).append(self.name(unknown))
         facts = [self.fact(unknowns, value) for (_, value), unknowns in sorted(settled.items())]

@@ -45,7 +45,7 @@ class Pruner:
         with Solver(self.network.domains, fixed) as solver:
             return solver.redundant(groups, self.solution)
 
-    def spare(self, clues: Iterable[Any], depth: int) -> list[Any]:
+    def spare(self, clues: Iterable[Any], depth: int, *, thoroughly: bool) -> list[Any]:
         """Those of `clues` without which deductions of this depth still solve the puzzle.
 
         It starts with none of them, and adds one wherever deductions stop. That costs far less
@@ -59,7 +59,7 @@ class Pruner:
         deducer = self._deducer(left, network.start)
         added: list[tuple[Any, int]] = []  # Each with the state that it was added to.
         at_first = deducer.doubts.bit_count()
-        while left and not deducer.run(depth, thoroughly=False):
+        while left and not deducer.run(depth, thoroughly=thoroughly):
             state, doubts = deducer.state, deducer.doubts
             useful = [clue for clue in left if scopes[clue] & doubts] or left
             # While nearly all is in doubt, one clue will not be enough.
@@ -71,7 +71,7 @@ class Pruner:
         for clue, state in reversed(added[:-1]):  # Later clues may make up for an earlier one.
             if network.work > limit:
                 break
-            if self._deducer([*left, clue], state).run(depth, thoroughly=False):
+            if self._deducer([*left, clue], state).run(depth, thoroughly=thoroughly):
                 left.append(clue)
         return left
 

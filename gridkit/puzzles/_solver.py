@@ -145,7 +145,8 @@ class Solver:
         switches = [self.add_switched(*group) for group in groups.values()]
         self._sat.set_phases(literals := self.literals(solution))
         self._sat.add_clause([-literal for literal in literals])
-        dropped, enough, kept = [], set(switches), []
+        dropped, kept = list[T](), list[int]()
+        enough = set(switches)  # The last proof used no others, so they need no question.
         for index, (name, switch) in enumerate(zip(groups, switches, strict=True)):
             if switch in enough:
                 if self._model([*kept, *switches[:index:-1]]) is not None:

@@ -221,6 +221,7 @@ class Scan(_Listed):
     ) -> None:
         super().__init__(says, unknowns, at=at)
         self._start, self._step, self._accepts = start, step, accepts or (lambda state: True)
+        self._diagrams: dict[tuple[int, ...], Diagram] = {}
 
     def allows(self, values: Values) -> bool:
         state = self._start
@@ -235,4 +236,6 @@ class Scan(_Listed):
         def step(state: Any, index: int, value: int) -> Hashable | None:
             return self._step(state, value)
 
-        return diagrams.from_steps(domains, self._start, step, self._accepts)
+        if domains not in self._diagrams:
+            self._diagrams[domains] = diagrams.from_steps(domains, self._start, step, self._accepts)
+        return self._diagrams[domains]

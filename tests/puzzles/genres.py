@@ -227,4 +227,96 @@ class Skyscrapers(Latin):
         return Clues(self.size, self.size, cells=solution, labels=labels)
 
 
-GENRES = [Tents, Masyu, Nurikabe, Futoshiki, Skyscrapers]
+def sights(clues, at):
+    """The cells in each direction, from the nearest."""
+    row, col = clues.line("left", at.row), clues.line("top", at.col)
+    return [row[at.col + 1 :], row[: at.col][::-1], col[at.row + 1 :], col[: at.row][::-1]]
+
+
+def seeing(at, lines, count):
+    starts = set(itertools.accumulate(map(len, lines)))
+
+    def step(state, is_shaded):
+        index, seen, is_open = state
+        is_open = (is_open or index in starts) and not is_shaded
+        return index + 1, seen + is_open, is_open
+
+    says, cells = f"{at.notation} must see {count} cells", itertools.chain(*lines)
+    return Scan(says, cells, (0, 1, True), step, lambda state: state[1] == count, at=at)
+
+
+@attrs.frozen
+class Kurodoko(Genre):
+    """Shade cells that do not touch or part the rest, so that each number sees that many cells."""
+
+    size: int = option(6, low=5, high=9)
+
+    def unknowns(self, clues):
+        return Shading(at for at in clues.positions if at not in clues.cells)
+
+    def constraints(self, clues):
+        for pair in [*clues.blocks(1, 2), *clues.blocks(2, 1)]:
+            yield Count("shaded cells must not touch", pair, at_most=1)
+        yield Connected("the unshaded cells must be joined", clues.positions, value=0)
+        for at, count in clues.cells.items():
+            yield seeing(at, sights(clues, at), int(count))
+
+    def derive(self, blank, solution, random):
+        def seen(line):
+            return [*map(solution.get, line), 1].index(1)
+
+        clear = [at for at in blank.positions if not solution[at]]
+        return blank.replace(cells={at: 1 + sum(map(seen, sights(blank, at))) for at in clear})
+
+
+@attrs.frozen
+class YinYang(Genre):
+    """Shade cells so that each colour is joined, and no square of four is all one colour."""
+
+    size: int = option(6, low=4, high=9)
+
+    form = Form(cells="[bw]")
+
+    def unknowns(self, clues):
+        return Shading(clues.positions)
+
+    def constraints(self, clues):
+        for block in clues.blocks(2, 2):
+            yield Count("a square of four needs both colours", block, [1, 2, 3])
+        yield Connected("the shaded cells must be joined", clues.positions)
+        yield Connected("the unshaded cells must be joined", clues.positions, value=0)
+        for at, colour in clues.cells.items():
+            yield Given(at, "wb".index(colour))
+
+    def derive(self, blank, solution, random):
+        return blank.replace(cells={at: "wb"[value] for at, value in solution.items()})
+
+
+def is_paired(cell, *beside):
+    return not cell or sum(beside) == 1
+
+
+@attrs.frozen
+class Norinori(Genre):
+    """Shade two cells in each region, so that the shaded cells form dominoes."""
+
+    size: int = option(5, low=5, high=8)
+
+    form = Form(regions=True)
+    is_sparse = False
+
+    def unknowns(self, clues):
+        return Shading(clues.positions)
+
+    def constraints(self, clues):
+        for at in clues.positions:
+            yield Table("shaded cells come in pairs", [at, *clues.neighbors(at)], is_paired)
+        for cells in clues.regions:
+            yield Count(f"the region at {cells[0].notation} needs 2 shaded cells", cells, 2)
+
+    def derive(self, blank, solution, random):
+        regions = blank.surround(filter(solution.get, solution), 2, random)
+        return blank.replace(regions=regions) if regions else None
+
+
+GENRES = [Tents, Masyu, Nurikabe, Futoshiki, Skyscrapers, Kurodoko, YinYang, Norinori]

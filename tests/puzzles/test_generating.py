@@ -5,8 +5,9 @@ import pytest
 
 import gridkit
 from gridkit import BudgetError, OptionsError, PluginError, Random, puzzles
-from gridkit.puzzles import Constraint, Count, _generating, _laws, _solver
-from tests.puzzles.genres import GENRES, Futoshiki, Tents
+from gridkit.puzzles import Clues, Constraint, Count, _generating, _laws, _solver
+from gridkit.puzzles._text import write
+from tests.puzzles.genres import GENRES, Futoshiki, Kurodoko, Norinori, Tents, YinYang
 from tests.puzzles.samples import TEXTS, sample
 from tests.puzzles.test_solving import follow_hints
 
@@ -34,14 +35,56 @@ def test_the_vocabulary_covers_other_genres(genre, difficulty):
     check_generated(gridkit.Game(genre(difficulty=difficulty), seed=1), difficulty)
 
 
+@pytest.mark.parametrize(("genre", "difficulty"), [(Kurodoko, "easy"), (YinYang, "medium")])
+def test_dropping_clues_takes_few_drafts(genre, difficulty, monkeypatch):
+    """A Kurodoko gains an unknown with each clue dropped. Yin-Yang's suppositions all end in a
+    constraint that only judges."""
+    monkeypatch.setattr(_generating, "_MOST_DRAFTS", 15)
+    for seed in range(3):
+        game = gridkit.Game(genre(difficulty=difficulty), seed=seed)
+        assert puzzles.grade(game).difficulty == difficulty
+
+
+def test_a_puzzle_that_the_solver_pruned_needs_every_clue():
+    rules = gridkit.create("light-up", difficulty="hard", seed=1).rules
+    numbered = [at for at, clue in rules.clues.cells.items() if clue != "x"]
+    fewer = [write(rules.without(rules.clues, at), rules.form) for at in numbered]
+    assert {puzzles.count_solutions(gridkit.create("light-up", puzzle=t)) for t in fewer} == {2}
+
+
+def test_where_regions_are_the_only_clues_mending_moves_a_cell_that_the_solution_can_spare():
+    clues = Clues(2, 3, regions=[[(0, 0), (1, 0)], [(0, 1), (1, 1), (0, 2), (1, 2)]])
+    solution = {at: int(at.col != 1) for at in clues.positions}
+    mended = Norinori().mend(clues, solution, (0, 0), Random(0))
+    assert mended.regions == (((0, 0), (0, 1), (1, 0)), ((0, 2), (1, 1), (1, 2)))
+
+
+def test_tiles_cover_the_grid_and_leave_no_cell_alone_unless_asked_to():
+    grid = Clues(6, 6)
+    for seed in range(10):
+        tiles = grid.tile([2, 3], Random(seed))
+        assert sorted(at for cells in tiles for at in cells) == list(grid.positions)
+        assert all(len(cells) > 1 and grid.is_joined(cells) for cells in tiles)
+    assert len(grid.tile([1], Random(0))) == 36
+
+
+def test_a_hint_tells_of_one_rule_that_forces_a_cell_both_ways():
+    text = "5 5\n1 2 2 2 3\n1 3 3 3 3\n3 3 4 4 3\n4 4 4 5 5\n6 6 5 5 5"
+    said = " ".join(follow_hints(gridkit.Game(Norinori(puzzle=text))))
+    assert "so r3c3 is unshaded, and r3c3 is shaded. That is a contradiction at r3c3." in said
+
+
+@pytest.mark.parametrize("difficulty", ["easy", "medium"])
 @pytest.mark.parametrize("name", TEXTS)
-def test_a_seeds_puzzle_does_not_depend_on_which_solutions_the_solver_finds(name, monkeypatch):
+def test_a_seeds_puzzle_does_not_depend_on_which_solutions_the_solver_finds(
+    name, difficulty, monkeypatch
+):
     from pysat.solvers import Minicard
 
-    usual = gridkit.create(name, size=6, seed=2).options
+    usual = gridkit.create(name, size=6, difficulty=difficulty, seed=2).options
     prefer = Minicard.set_phases
     monkeypatch.setattr(Minicard, "set_phases", lambda s, wished: prefer(s, [-x for x in wished]))
-    assert gridkit.create(name, size=6, seed=2).options == usual
+    assert gridkit.create(name, size=6, difficulty=difficulty, seed=2).options == usual
 
 
 def test_a_save_of_a_generated_puzzle_loads_without_the_solver(monkeypatch):

@@ -56,37 +56,33 @@ class Hitori(Genre):
         blanks = (at for at in clues.positions if at not in clues.cells)
         return next((f"{at.notation} has no number" for at in blanks), None)
 
+    def blank(self, random: Random) -> Clues:
+        """A Latin square, which shows no number twice."""
+        size, side = self.size, range(self.size)
+        rows, cols, names = (random.sample(side, size) for _ in range(3))
+        return Clues(size, size, {(r, c): names[rows[r] - cols[c]] + 1 for r in side for c in side})
+
     def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
         """Shade all that can be. If one more cell could be, that would be a second solution."""
         return [1]
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
-        """A Latin square, in which each shaded cell then repeats a number that it can see."""
-        rows, cols, digits = (random.sample(range(self.size), self.size) for _ in range(3))
-        square = {at: digits[rows[at.row] - cols[at.col]] + 1 for at in blank.positions}
-        clues, shaded = blank.replace(cells=square), [at for at in blank.positions if solution[at]]
-        repeats = {at: self.repeat(clues, solution, at, random) for at in shaded}
-        return blank.replace(cells=square | repeats)
+        """Each shaded cell repeats a number that it sees. One seen twice gives more away."""
+        numbers = dict(blank.cells)
+        for at in filter(solution.get, blank.positions):
+            cross = blank.line("left", at.row) + blank.line("top", at.col)
+            seen = [blank.cells[other] for other in cross if not solution[other]]
+            once = [number for number in seen if seen.count(number) == 1]
+            is_sly = once and self.difficulty != "easy" and random.below(3)
+            numbers[at] = random.choice(once if is_sly else seen)
+        return blank.replace(cells=numbers)
 
     def mend(
         self, clues: Clues, solution: Mapping[Position, int], unknown: Position, random: Random
     ) -> Clues:
-        """A shaded cell at or beside the doubt repeats another number."""
-        if not (near := [at for at in (unknown, *clues.neighbors(unknown)) if solution[at]]):
-            return clues
-        at = random.choice(near)
-        return clues.replace(cells={**clues.cells, at: self.repeat(clues, solution, at, random)})
-
-    def repeat(
-        self, clues: Clues, solution: Mapping[Position, int], cell: Position, random: Random
-    ) -> str:
-        """A number that `cell` sees. One in both its row and its column gives more away."""
-        cross = clues.line("left", cell.row) + clues.line("top", cell.col)
-        seen = [clues.cells[at] for at in cross if not solution[at]]
-        once = [number for number in seen if seen.count(number) == 1]
-        return random.choice(
-            once if once and self.difficulty != "easy" and random.below(3) else seen
-        )
+        """The shaded cells at and beside the doubt repeat other numbers."""
+        fresh, near = self.derive(clues, solution, random), [unknown, *clues.neighbors(unknown)]
+        return clues.replace(cells={**clues.cells, **{at: fresh.cells[at] for at in near}})
 
 
 @hookimpl

@@ -65,11 +65,6 @@ class Kakuro(Genre):
                 grid = fewer
         return grid
 
-    def wish(self, blank: Clues, unknown: Position, random: Random) -> list[int]:
-        """Patches of low digits and of high ones, as their sums can be made in few ways."""
-        is_low = (unknown.row // 3 + unknown.col // 3) % 2
-        return [random.choice([1, 1, 2, 3] if is_low else [9, 9, 8, 7]) for _ in range(3)]
-
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
         sums: dict[Position, list[str]] = {}
         for at, half, _, cells in runs(blank):

@@ -11,6 +11,7 @@ from gridkit import Layout, Look, Position, Preset, Random, hookimpl, option
 from gridkit.puzzles import AllDifferent, Cell, Clues, Constraint, Digits, Form, Genre, Table
 
 SIGNS = str.maketrans("*x/", "\xd7\xd7\xf7")  # As they are printed.
+CAGE_SIZES = {"easy": [1, 2, 2, 2, 2, 3], "medium": [2, 2, 2, 3], "hard": [2, 3]}
 OPERATIONS: dict[str, Callable[[Sequence[int]], float]] = {  # On digits that are sorted.
     "+": sum,
     "*": math.prod,
@@ -70,11 +71,7 @@ class KenKen(Genre):
         return None
 
     def derive(self, blank: Clues, solution: Mapping[Position, int], random: Random) -> Clues:
-        sizes = [2, 3] if self.difficulty == "hard" else [2, 2, 2, 3]  # Pairs give more away.
-        grid = blank.replace(regions=blank.tile(sizes, random))
-        for cells in grid.regions:
-            if len(cells) == 1 and self.difficulty != "easy":  # It would give its digit away.
-                grid = grid.handed_over(cells[0], random)
+        grid = blank.replace(regions=blank.tile(CAGE_SIZES[self.difficulty or "easy"], random))
         return grid.replace(cells={c[0]: clue_for(c, solution, random) for c in grid.regions})
 
     def mend(
