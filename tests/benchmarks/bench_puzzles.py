@@ -95,7 +95,7 @@ def generating():
     for genre, size in GENERATED.items():
         if not tatham.program(genre):
             return skipped(work, tatham.MISSING)
-        ours, peer = generating_time(genre, size, 30), tathams_time(genre)
+        ours, peer = generating_time(genre, size, 100), tathams_time(genre)
         ratios.append(ours / peer)
         detail = f"{1000 * ours:.0f} and {1000 * peer:.1f} ms"
         report(f"{genre} {size}x{size}: {work}", ratios[-1], detail)
@@ -125,6 +125,6 @@ def run():
     for genre, size in {"kakuro": 7, "star-battle": 8}.items():
         report(
             f"{genre} {size}x{size}: seconds to generate a hard one",
-            generating_time(genre, size, 4),
+            generating_time(genre, size, 20),
         )
     ranking()
