@@ -245,6 +245,8 @@ class AllDifferent(Constraint):
 
     def encode(self, formula: Formula) -> None:
         columns = [each for each in formula._by_value(self.unknowns) if set(each) != {-TRUE}]
+        if len(columns) < len(self.unknowns):  # A SAT solver takes exponential time to see this.
+            formula.clause([-TRUE])
         for literals in columns:
             formula.at_most(literals, 1)
             if len(columns) <= len(literals):

@@ -250,3 +250,10 @@ def test_the_solver_stops_at_its_budget():
     problem = Problem(Digits(cells, range(11)), pigeons)
     with Solver(problem._domains, pigeons, budget=100) as solver, pytest.raises(BudgetError):
         solver.solve()
+
+
+def test_more_unknowns_than_values_cannot_all_differ_and_the_solver_needs_no_search_to_say_so():
+    cells = [(0, col) for col in range(12)]
+    problem = Problem(Digits(cells, range(1, 12)), [AllDifferent("all differ", cells)])
+    with Solver(problem._domains, problem._constraints, budget=10) as solver:
+        assert solver.solve() is None
