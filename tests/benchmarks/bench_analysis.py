@@ -80,8 +80,9 @@ def hex_board(size):
 
 def compiled(unit):
     warm_up("connect-four", "hex", "reversi", "sokoban", Clobber)
-    (own,) = best_times(counting([(4, 4)], "compiled"), rounds=3, clock=time.process_time)
-    report("count 4x4 connect-four: speed / the peer's", unit / own, f"{own:.3f} s", at_least=30)
+    own, theirs = best_times(counting([(4, 4)], "compiled"), peer, clock=time.process_time)
+    detail = f"{own:.3f} and {theirs:.2f} s"
+    report("count 4x4 connect-four: speed / the peer's", theirs / own, detail, at_least=30)
     sizes = [size for size, count in published.connect_four_counts().items() if count < 2e7]
     timed(unit, f"count {len(sizes)} boards, up to 4x6", counting(sizes, "compiled"))
 

@@ -150,7 +150,7 @@ def test_a_line_is_found_alike_on_boards_of_every_shape():
         self.cells[at] = self.random.below(3) * (self.random.below(9) > a % 5)
     return [line[:2] for at in self.grid if (line := self.line_through(at, b % 5 + 1))]
     """
-    for rows, cols in [(6, 7), (8, 7), (5, 5), (30, 1), (9, 9)]:
+    for rows, cols in [(6, 7), (8, 7), (5, 5), (30, 1), (9, 9), (4, 4), (1, 1), (1, 40)]:
         assert list(Programs(body, rows=rows, cols=cols).compile().differences()) == []
 
 

@@ -105,19 +105,17 @@ _walk_lines = FunctionType(State.line_through.__code__, State.line_through.__glo
 
 
 def _line_through(self: Any, at: int, length: int) -> Any:
-    """On a small board, a bitboard shows without a branch that there is no such line anywhere."""
-    cells, first, down = self.cells, self.grid._first, self.grid.down
-    code, span = cells[at], min(len(cells) - first, 64)
-    if (
-        span >= 32
-        and self.grid.rows * down <= 64
-        and down < 63
-        and 0 < length < 64
-        and code != EDGE
-    ):
-        last = span - 32
-        bits = raw.matching_bytes(cells, first, code)
-        bits |= raw.wrapping_left(raw.matching_bytes(cells, first + last, code), last)
+    """On a small board, a bitboard shows without a branch that there is no such line anywhere.
+
+    It is made from two blocks of 32 bytes, which may overlap. On the smallest boards they begin
+    among the numbers that come before the cells in a packed state, which only adds false alarms.
+    """
+    cells, down = self.cells, self.grid.down
+    code, high = cells[at], min(len(cells), self.grid._first + 64) - 32
+    if self.grid.rows * down <= 64 and down < 63 and 0 < length < 64 and code != EDGE:
+        low = max(high - 32, min(high, 0))
+        bits = raw.matching_bytes(cells, low, code)
+        bits |= raw.wrapping_left(raw.matching_bytes(cells, high, code), high - low)
         if raw.is_likely(not raw.has_run(bits, length, 1, down, down + 1, down - 1)):
             return range(0)
     return _walk_lines(self, at, length)
