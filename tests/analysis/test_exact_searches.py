@@ -4,7 +4,6 @@ import _thread
 import gc
 import signal
 import threading
-import tracemalloc
 import weakref
 
 import attrs
@@ -263,15 +262,19 @@ def test_an_error_in_a_progress_function_is_the_caller_s_own():
 
 @backends
 def test_a_search_stays_within_its_memory_or_says_that_it_cannot(backend):
-    game, limit = gridkit.create("connect-four"), 2 if backend == "python" else 8
-    count_positions(game, 1, backend=backend)
-    tracemalloc.start()
-    try:
-        with pytest.raises(BudgetError, match=f"within memory_mb={limit}: there are more than"):
-            count_positions(game, memory_mb=limit, backend=backend)
-        peak = tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+    """It is measured in a new process, since tracemalloc counts all that a process allocates."""
+    limit = 2 if backend == "python" else 8
+    code = f"""if True:
+        import tracemalloc, gridkit, pytest
+        from gridkit.analysis import count_positions
+        game = gridkit.create("connect-four")
+        message = "within memory_mb={limit}: there are more than"
+        count_positions(game, 1, backend={backend!r})
+        tracemalloc.start()
+        with pytest.raises(gridkit.BudgetError, match=message):
+            count_positions(game, memory_mb={limit}, backend={backend!r})
+        print(tracemalloc.get_traced_memory()[1])"""
+    peak = int(run_python(code))
     assert 0.3 * limit < peak / 2**20 < 1.02 * limit
 
 
