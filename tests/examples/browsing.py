@@ -22,8 +22,10 @@ DEVICES = {
     "landscape": {"viewport": {"width": 667, "height": 331}, **_TOUCH},
     "desktop": {"viewport": {"width": 1200, "height": 760}},
 }
+# The page times presses by their stamps, and `double_tap` may stamp one ahead of the clock.
 _NOTE_TIMES = """
-  addEventListener("pointerdown", () => (window.pressedAt = performance.now()), true);
+  const notePress = ({ timeStamp }) => (window.pressedAt = Math.max(timeStamp, performance.now()));
+  addEventListener("pointerdown", notePress, true);
   addEventListener("scroll", () => (window.scrolledAt = performance.now()), true);"""
 expect.set_options(timeout=60_000)
 
