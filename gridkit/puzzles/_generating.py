@@ -58,6 +58,14 @@ def problem_of(genre: Source, clues: Clues) -> Problem:
     return Problem(genre.unknowns(clues), genre.constraints(clues), depths=genre.depths)
 
 
+def first_broken(constraints: Iterable[Constraint], solution: Solution) -> Constraint | None:
+    """The first constraint that a solution breaks. An unknown that it leaves out counts as 0."""
+    for each in constraints:
+        if not each.allows([solution.get(unknown, 0) for unknown in each.unknowns]):
+            return each
+    return None
+
+
 def wishes(
     genre: Source, blank: Clues, problem: Problem, random: Random
 ) -> dict[Unknown, Sequence[int]]:
@@ -172,11 +180,10 @@ class Generator:
     def _draft(self, clues: Clues, solution: Solution, depth: int, below: int = 0) -> _Draft:
         self._spend(problem := problem_of(self.genre, clues))
         solution = {unknown: solution.get(unknown, 0) for unknown in problem._domains}
-        for each in problem._constraints:
-            if not each.allows([solution[unknown] for unknown in each.unknowns]):
-                raise PluginError(
-                    f"{self.genre.name} made clues that their own solution breaks: {each.says}"
-                )
+        if (broken := first_broken(problem._constraints, solution)) is not None:
+            raise PluginError(
+                f"{self.genre.name} made clues that their own solution breaks: {broken.says}"
+            )
         deducer = Deducer(network := Network(problem, self._last), solution)
         self._last = network
         before, given_away = None, network.start ^ deducer.state

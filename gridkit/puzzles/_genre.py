@@ -21,7 +21,7 @@ from gridkit.puzzles import _text as text_form
 from gridkit.puzzles._clues import Clues
 from gridkit.puzzles._constrained import ConstrainedRules
 from gridkit.puzzles._constraints import Constraint
-from gridkit.puzzles._generating import Generator, problem_of
+from gridkit.puzzles._generating import Generator, first_broken, problem_of
 from gridkit.puzzles._moves import Cell, Move, cell_gesture, parse_move, side_gestures
 from gridkit.puzzles._play import Sheet
 from gridkit.puzzles._problem import Problem
@@ -113,7 +113,8 @@ class Genre(ConstrainedRules[Cell, Move]):
         near = [at for at in (unknown[:2], *clues.neighbors(unknown[:2])) if sizes.get(at, 0) > 1]
         for at in near:
             moved = clues.handed_over(at, random)
-            if moved != clues and not self.why_invalid(moved) and _fits(self, moved, solution):
+            is_other_puzzle = moved != clues and not self.why_invalid(moved)
+            if is_other_puzzle and first_broken(self.constraints(moved), solution) is None:
                 return moved
         return clues
 
@@ -223,13 +224,6 @@ def _sheet(genre: Genre) -> Sheet:
     """Rules that have not been dealt have a blank one, which tells what moves there can be."""
     clues = genre._read or genre.blank(Random(0))
     return Sheet(clues, problem_of(genre, clues), genre.players[0])
-
-
-def _fits(genre: Genre, clues: Clues, solution: Mapping[Any, int]) -> bool:
-    return all(
-        each.allows([solution.get(unknown, 0) for unknown in each.unknowns])
-        for each in genre.constraints(clues)
-    )
 
 
 def _dealt(genre: Genre) -> Sheet:
