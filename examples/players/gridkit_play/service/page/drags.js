@@ -56,10 +56,13 @@ function paintCells(controls, start, isOther) {
   };
 }
 
-/** It taps each side that it runs along and that looked as the first one did, once. */
+/** It taps each side that it runs along or crosses, and that looked as the first one did, once. */
 function paintEdges(controls, isOther) {
   const { view } = controls;
-  const color = ({ at: [row, col], edge }) => view.palette[view.grid[row][col]].look.edges?.[edge];
+  const content = ({ at: [row, col], edge }) => {
+    const { edges, spokes, signs } = view.palette[view.grid[row][col]].look;
+    return String([edges?.[edge], spokes?.[edge], signs?.[edge]]);
+  };
   const painted = new Set();
   let first;
   return {
@@ -67,7 +70,7 @@ function paintEdges(controls, isOther) {
       if (!place || place.gap > ON_EDGE || painted.has(String(place.middle))) return;
       first ??= place;
       painted.add(String(place.middle));
-      if (color(place) === color(first)) controls.tap(place.at, { edge: place.edge, isOther });
+      if (content(place) === content(first)) controls.tap(place.at, { edge: place.edge, isOther });
     },
     drop() {},
   };
