@@ -69,6 +69,9 @@ class Layout:
     clues in a text, so `{"top": ["3 1", "2"]}` stacks 3 and 1 above the first column."""
     sides: tuple[tuple[Side, int], ...] = attrs.field(default=(), converter=side_colors)
     """The colours of the board's sides, such as those that a player must join."""
+    spokes: bool = False
+    """True if a move on a side draws a line across it, as `Look.spokes` does. The marks of the last
+    move and of a hint then go from the middle of one cell to the next, and not along the side."""
     row_names: tuple[str, ...] = attrs.field(default=(), converter=texts)
     """The rows' coordinates as the notation writes them, from row 0."""
     col_names: tuple[str, ...] = attrs.field(default=(), converter=texts)
@@ -102,6 +105,7 @@ class Layout:
             "captions": [[list(at), text] for at, text in self.captions],
             "labels": {side: list(line) for side, line in self.labels},
             "sides": dict(self.sides),
+            "spokes": self.spokes,
             "row_names": list(self.row_names),
             "col_names": list(self.col_names),
             "flipped": list(self.flipped),

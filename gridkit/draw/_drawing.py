@@ -127,8 +127,8 @@ class Drawing:
         return self._plane.corners(self._subject.position(position), scale)
 
     def edge(self, position: Pair, side: Side) -> tuple[Point, Point]:
-        """The ends of one side of a cell."""
-        return self._plane.edge(self._subject.position(position), side)
+        """The ends of one side of a cell; or with `Layout.spokes`, of the line across it."""
+        return self._plane.stroke(self._subject.position(position), side)
 
     # From points to cells
 

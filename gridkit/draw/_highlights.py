@@ -53,11 +53,17 @@ def cell_highlight(
 
 
 def side_highlight(plane: Plane, at: Position, side: Side, role: str, color: int) -> Figure:
-    """A band under any line that is drawn there. That of an elimination is thin and dashed."""
+    """A band, or for an elimination a thin dashed line."""
     if role == "elimination":
-        edge = plane.edge(at, side)
-        return Figure("line", Layer.PIECE, edge, stroke=color, width=0.07, dashed=True)
-    return line(Layer.BORDER, plane.edge(at, side), blend(color, WHITE, 0.25), 0.2)
+        ends = plane.stroke(at, side)
+        return Figure("line", Layer.PIECE, ends, stroke=color, width=0.07, dashed=True)
+    return _band(plane, at, side, blend(color, WHITE, 0.25), 0.2)
+
+
+def _band(plane: Plane, at: Position, side: Side, color: int, width: float) -> Figure:
+    """It lies under any line that is drawn there."""
+    layer = Layer.GRID if plane.has_spokes else Layer.BORDER
+    return line(layer, plane.stroke(at, side), color, width)
 
 
 def mark_highlight(
@@ -96,7 +102,7 @@ def last_move_mark(
     plane: Plane, layout: Layout, at: Position, look: Look, edge: Side | None
 ) -> Figure:
     if edge is not None:
-        return line(Layer.BORDER, plane.edge(at, edge), blend(AMBER, WHITE, 0.3), 0.22)
+        return _band(plane, at, edge, blend(AMBER, WHITE, 0.3), 0.22)
     middle = (plane.middle(at),)
     if look.disc is not None and look.shape == "disc":
         ink = readable_on(color_under_text(look, layout))

@@ -37,7 +37,7 @@ class Plane:
         self.height = self._pitch * (rows - 1) + 2 * self.reach
         self.origin: Point = 0, 0
         """The top left of the board, within the picture."""
-        self._keypad = layout.keypad
+        self._keypad, self.has_spokes = layout.keypad, layout.spokes
         # Marks keep clear of whatever else the layout puts in a cell: left, top, width and height.
         self._marks_box = -0.45, -0.45, 0.9, 0.9
         if layout.cages or self.is_hex:
@@ -65,6 +65,11 @@ class Plane:
         corners = self.corners(position)
         index = (0, 2, 3, 5)[SIDES.index(side)] if self.is_hex else SIDES.index(side)
         return corners[index], corners[(index + 1) % len(corners)]
+
+    def stroke(self, position: Position, side: Side) -> tuple[Point, Point]:
+        """The line that a move on a side draws: along it, or across it to the next cell."""
+        edge, middle = self.edge(position, side), self.middle(position)
+        return (middle, towards(middle, halfway(*edge), 1)) if self.has_spokes else edge
 
     def nearest(self, point: Point) -> Position:
         """The cell that holds a point, which may be off the board."""

@@ -27,7 +27,7 @@ from gridkit.puzzles._play import Sheet
 from gridkit.puzzles._problem import Problem
 from gridkit.puzzles._solving import DIFFICULTIES
 from gridkit.puzzles._text import Form, PuzzleTextError
-from gridkit.puzzles._unknowns import SYMBOLS, Border, Shading, Unknowns
+from gridkit.puzzles._unknowns import SYMBOLS, Border, Link, Shading, Unknowns
 
 _DIFFICULTY = Option(None, choices=DIFFICULTIES)
 
@@ -136,6 +136,7 @@ class Genre(ConstrainedRules[Cell, Move]):
             regions=clues.regions,
             labels=text_form.labels_by_side(clues),
             lines=clues.paths,
+            spokes=sheet.edge is Link,
             row_names=range(1, clues.rows + 1),
             col_names=range(1, clues.cols + 1),
             keypad=[SYMBOLS[digit] for digit in sheet.digits],

@@ -6,6 +6,8 @@ import sqlite3
 import pytest
 
 import gridkit
+from tests.examples import strangers
+from tests.puzzles.genres import Masyu
 
 expect = pytest.importorskip("playwright.sync_api").expect
 puzzles = pytest.importorskip("gridkit.puzzles")
@@ -50,3 +52,28 @@ def test_a_line_is_drawn_by_a_drag_and_crossed_out_by_a_long_press(person):
     me.make_move("r2c2 left")
     me.sees("#news", "break a rule")
     me.look("slitherlink-broken")
+
+
+@pytest.fixture
+def masyu(monkeypatch):
+    """Installs a genre with links. The service picks its own seeds, so this one ignores them."""
+    monkeypatch.setattr(Masyu, "deal", lambda self, seed: puzzles.Genre.deal(self, 1))
+    strangers.install(monkeypatch, Masyu)
+    return "masyu"
+
+
+def test_a_drag_through_cells_keeps_the_links_and_crosses_that_are_there(person, masyu):
+    before = ["r2c3 left", "cross r2c4 left"]
+    me = person("phone").start(masyu, before)
+    me.drag(me.spot(1, 0), me.spot(1, 4))
+    me.wait_for_move(4)
+    assert [line["move"] for line in me.served()["log"]] == [*before, "r2c2 left", "r2c5 left"]
+
+
+def test_a_hint_marks_a_link_from_one_cells_middle_to_the_next(person, masyu):
+    me = person("phone").start(masyu, ["r2c3 left"])
+    me.agree("#hint")
+    bar = me.page.locator(".hinted.bar").first
+    ends = bar.evaluate("(bar) => [...bar.points].map(({ x, y }) => [x % 100, y % 100])")
+    assert ends == [[50, 50], [50, 50]]
+    me.look("masyu-hint")

@@ -6,7 +6,7 @@ import attrs
 import pytest
 
 import gridkit
-from gridkit import FormatError, IllegalMoveError, NotationError, OptionsError
+from gridkit import FormatError, IllegalMoveError, NotationError, OptionsError, draw
 from gridkit.puzzles import Cell, Move
 from tests.puzzles.genres import Futoshiki, Masyu, Skyscrapers
 from tests.puzzles.samples import TEXTS, sample
@@ -98,6 +98,19 @@ def test_links_are_drawn_as_spokes_and_never_leave_the_board():
     assert dict(game.rules.look((0, 0), game.board[0, 0]).spokes).keys() == {"right"}
     with pytest.raises(IllegalMoveError, match="r1c1 top can have no line"):
         game.play("r1c1 top")
+
+
+def test_the_last_move_and_a_hint_are_marked_along_a_link_and_under_it():
+    game = gridkit.Game(Masyu(puzzle="2 2\n- -\n- -"))
+    game.play("r1c1 right")
+    drawing = draw.Drawing(game)
+    middles = sorted([drawing.point((0, 0)), drawing.point((0, 1))])
+    [spoke] = [figure for figure in drawing.cell((0, 0)) if figure.kind == "line"]
+    for band in (*drawing.last_move(), *drawing.highlights({"placement": [((0, 1), "left")]})):
+        assert sorted(band.points) == [pytest.approx(middle) for middle in middles]
+        assert band.layer < spoke.layer
+    x, y = drawing.point((0, 0))
+    assert drawing.edge_at((0, 0), (x + 0.2, y + 0.3)) == "bottom"
 
 
 @pytest.mark.parametrize(

@@ -189,7 +189,7 @@ export class Board {
     const [[cx, cy], look] = [geometry.center(at), this.look(at)];
     if (to) return arrow(this.#spot(highlight), this.#spot(to));
     if (mark) return svg("circle", { class: `${role} small`, ...this.#spot(highlight) });
-    if (edge) return svg("polyline", { class: `${role} bar`, points: geometry.side(at, edge) });
+    if (edge) return svg("polyline", { class: `${role} bar`, points: geometry.stroke(at, edge) });
     if (role === "offered" && isBlank(look)) {
       return svg("circle", {
         class: `offered dot ${isDark(look.color ?? 0xffffff) ? "light" : ""}`,

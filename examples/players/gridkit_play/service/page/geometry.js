@@ -118,6 +118,12 @@ export class Geometry {
     return this.sides(at)[SIDES.indexOf(name)].ends;
   }
 
+  /** The line that a move on a side draws: along it, or across it to the next cell. */
+  stroke(at, name) {
+    const [ends, center] = [this.side(at, name), this.center(at)];
+    return this.layout.spokes ? [center, between(center, between(...ends), 2)] : ends;
+  }
+
   /** The cell under a point, with its nearest side, that side's middle and the gap to it; `null` off the board. */
   locate(point) {
     const at = least(this.cells, (cell) => distance(this.center(cell), point));
