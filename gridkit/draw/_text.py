@@ -160,13 +160,13 @@ class _Sheet:
             return self._wall(dot if self.is_dotted else self.walls.joint(y, x), y, x)
         clue, wall = self.clues.get(Position(y // 2, x // 2), ""), self.walls.get((y, x), NO_WALL)
         width = self.widths[x // 2] - visible_width(clue)
-        return self._wall(clue + wall.sign[:width].center(width, wall.strokes[0]), y, x)
+        return self._wall(clue + self.walls.sign(y, x)[:width].center(width, wall.strokes[0]), y, x)
 
     def _in_row(self, row: int, x: int) -> str:
         if x % 2:
             return self._cell(Position(row, x // 2))
         wall = self.walls.get((2 * row + 1, x), NO_WALL)
-        return self._wall(wall.sign or wall.strokes[1], 2 * row + 1, x)
+        return self._wall(self.walls.sign(2 * row + 1, x) or wall.strokes[1], 2 * row + 1, x)
 
     def _beside(self, y: int, x: int) -> list[Look]:
         """The looks of the cells that a slot touches, in reading order."""

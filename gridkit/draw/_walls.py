@@ -31,6 +31,7 @@ NO_WALL = Wall("  ")
 class Walls(dict[Slot, Wall]):
     def __init__(self, subject: Subject, looks: Mapping[Position, Look]) -> None:
         self._subject, layout = subject, subject.layout
+        self._spoked = {self._slot(at, side) for at in looks for side, _ in looks[at].spokes}
         if layout.grid == "hexagons":
             return
         caged = {self._slot(at, side) for cage in layout.cages for at in cage for side in SIDES}
@@ -57,7 +58,7 @@ class Walls(dict[Slot, Wall]):
                         yield self._slot(at, side)
 
     def thicken(self, at: Position, side: Side) -> None:
-        if wall := self.get(slot := self._slot(at, side)):
+        if not self._subject.layout.spokes and (wall := self.get(slot := self._slot(at, side))):
             self[slot] = wall._replace(strokes="━┃")
 
     def write(self, at: Position, side: Side, sign: str, color: int | None = None) -> None:
@@ -66,6 +67,10 @@ class Walls(dict[Slot, Wall]):
             wall = self.get(slot := self._slot(at, side), NO_WALL)
             sign = sign if columns(sign) == 1 else "*"
             self[slot] = Wall(wall.strokes, wall.color if color is None else color, sign)
+
+    def sign(self, y: int, x: int) -> str:
+        """What stands in the middle of a slot: its wall's sign, or a spoke that goes through."""
+        return self.get((y, x), NO_WALL).sign or "│─"[y % 2] * ((y, x) in self._spoked)
 
     def joint(self, y: int, x: int) -> str:
         meeting = (self.get((y + down, x + right), NO_WALL) for down, right in _STEPS.values())

@@ -113,6 +113,18 @@ def test_the_last_move_and_a_hint_are_marked_along_a_link_and_under_it():
     assert drawing.edge_at((0, 0), (x + 0.2, y + 0.3)) == "bottom"
 
 
+def test_in_text_a_link_has_no_gap_beside_crosses_and_is_never_a_wall():
+    def lines(**options):
+        text = draw.text(game, coordinates=False, **options)
+        return text.replace("\N{MULTIPLICATION SIGN}", "x").splitlines()
+
+    game = gridkit.Game(Masyu(puzzle="3 3\n- - -\n- - -\n- - -"))
+    for move in ("cross r1c1 bottom", "cross r3c2 right", "r1c3 bottom", "r1c2 right"):
+        game.play(move)
+    assert lines() == [" ·  ────┐", " x      │", " ·  ·   │", " ·  · x ·"]
+    assert lines(highlights={"pattern": [((0, 1), "right")]})[:2] == [" ·  ──?─┐", " x      │"]
+
+
 @pytest.mark.parametrize(
     ("name", "moves", "error", "message"),
     [
