@@ -40,6 +40,14 @@ def line(puzzle):
     return str(puzzle).split()[0]
 
 
+def cell_objects(p, has_place=False, **keys):
+    cells = [{"value": digit or None} for digit in p.cells]
+    for index, cell in enumerate(cells):
+        cell |= {key: values[index] for key, values in keys.items()}
+        cell |= {"row": index // p.size, "col": index % p.size} if has_place else {}
+    return cells
+
+
 def jigsaw_forms(p):
     digits, letters = labels(p.regions), labels(p.regions, string.ascii_uppercase)
     from_zero, solution = labels(p.regions, range(99)), sudoku.solve(p).cells
@@ -62,6 +70,15 @@ def jigsaw_forms(p):
         "json text rows": json.dumps({"grid": line(p), "regions": table(letters, "").split()}),
         "json pair": json.dumps([rows(p.cells), rows(digits)]),
         "json inner": json.dumps({"grid": line(p), "rules": {"regions": p.regions}}),
+        "json any inner": json.dumps({"grid": line(p), "meta": {"regions": places}}),
+        "json lists, any key": json.dumps({"grid": line(p), "blocks": p.regions}),
+        "json pairs, any key": json.dumps({"grid": line(p), "shapes": places}),
+        "json named": json.dumps({"grid": line(p), "regions": dict(enumerate(places))}),
+        "json objects": json.dumps({"grid": line(p), "regions": [{"coords": r} for r in places]}),
+        "json mask": json.dumps({"grid": line(p), "region_mask": "".join(digits)}),
+        "json cells": json.dumps(rows(cell_objects(p, region=from_zero))),
+        "json flagged cells": json.dumps({"grid": cell_objects(p, block=letters, given=p.cells)}),
+        "json placed cells": json.dumps({"cells": cell_objects(p, True, regionId=digits)[::-1]}),
         "python": f"grid = {rows(p.cells)}\nregions = {places}",
         "c": f"int a[] = {rows(p.cells)};\nint b[] = {rows(list(map(int, digits)))};",
         "xml": f"<a><puzzle>{line(p)}</puzzle><regions>{''.join(digits)}</regions></a>",
@@ -73,7 +90,7 @@ def killer_forms(p):
     numbers, letters = labels(groups), labels(groups, LETTERS)
     sums = [{c[0]: t for t, c in p.cages}.get(cell, 0) for cell in range(p.size**2)]
     pairs = [(total, [divmod(cell, p.size) for cell in cells]) for total, cells in p.cages]
-    by_letter = dict(zip(LETTERS, totals, strict=False))
+    by_letter, blank = dict(zip(LETTERS, totals, strict=False)), Puzzle([0] * p.size**2)
 
     def lines(layout, cell, between=" ", base=0):
         cells = [between.join(cell.format(r + base, c + base) for r, c in at) for _, at in pairs]
@@ -84,6 +101,9 @@ def killer_forms(p):
         "pairs from 1": lines("{}: {}", "({}, {})", base=1),
         "names": "Killer\n" + lines("{}:{}", "r{}c{}", "+", 1),
         "sum last": lines("{1} = {0}", "R{}C{}", ",", 1),
+        "quoted cells": "sum,cells\n" + lines('{},"{}"', "{},{}"),
+        "quoted fields": lines('"{}","{}"', "r{}c{}", base=1),
+        "quoted lines": lines('"{};{}"', "{},{}", ";"),
         "bare pairs": f"{len(pairs)}\n" + lines("{} {}", "{} {}"),
         "counted pairs": lines("{0} {2} {1}", "{} {}", base=1),
         "two digits": lines("{},{}", "{}{}", ",", 1),
@@ -104,6 +124,7 @@ def killer_forms(p):
         "json areas": json.dumps(
             {"puzzle": "killer", "problem": rows(sums), "areas": rows(numbers)}
         ),
+        "json cells": json.dumps(rows(cell_objects(blank, cageId=numbers, sum=sums))),
         "json sums": json.dumps({"cages": table(letters, "").split(), "sums": by_letter}),
         "python": f"cages = {pprint.pformat([(cells, total) for total, cells in pairs])}",
     }
@@ -212,6 +233,11 @@ REFUSALS = [
     (f"{ZEROS}.0", "written with a point"),
     (json.dumps({"puzzle": "killer", "grid": LINE}), 'a killer needs "cages"'),
     (json.dumps({"puzzle": "kenken", "grid": LINE}), "the rule 'kenken'"),
+    (json.dumps({"grid": rows(cell_objects(EASY, hue=ZEROS))}), "the cell {.*'hue'.* is not of"),
+    (
+        json.dumps({"cells": cell_objects(EASY, hue=ZEROS), "cages": KILLERS[2].cages}),
+        "the cell {.*'hue'.* is not of",
+    ),
     (f"{LINE}\n7: A1 A2\n9: B1 B2", "A1 may be a row or a column"),
     (f"{LINE}\n7: r1c1 r1c2\n9: r2c1 r2c2\n9: r3c1 r3?2 r3c3", "line 4: looks like a cage"),
     ("7: r1c1 r1c2\n9: r2c1 r2c2 r2c3", "the cages cover 5 cells"),
@@ -233,9 +259,17 @@ def test_a_refusal_names_the_true_cause(text, message):
 JIGSAW, KILLER = jigsaw_forms(JIGSAWS[1]), killer_forms(KILLERS[1])
 X = sudoku.generate(6, seed=1, variant="x")
 X_FLAG = json.dumps({"grid": line(X), "diagonals": True})
+LISTS = [" ".join(map(str, region)) for region in JIGSAWS[1].regions]
+OTHER_KEYS = [{"amount": total, "members": cells} for total, cells in KILLERS[1].cages]
 LEFTOVERS = {
     "a misspelt flag": (X_FLAG.replace("diagonals", "diagonels"), 1),
-    "a misspelt inner object": (JIGSAW["json inner"].replace("rules", "rles"), 1),
+    "labels as a mask": (JIGSAW["json, any key"].replace("layout", "mask"), 1),
+    "cages with other keys": (json.dumps({"grid": line(X), "a": OTHER_KEYS}), 1),
+    "a cage under another key": (json.dumps({"grid": line(X), "a": [{"cells": [0, 1]}]}), 1),
+    "cages in a string": (json.dumps({"grid": line(X), "a": "|".join(LISTS)}), 1),
+    "a region a line": (table(X.cells) + "".join(f"Region 1: {at}\n" for at in LISTS), 8),
+    "an attribute": (f'<game data="{line(X)}" a="{"|".join(LISTS) * 2}"/>', 1),
+    "an element each": (f"<a><grid>{line(X)}</grid><b>{'</b><b>'.join(LISTS)}</b></a>", 1),
     "JSON below a title": (f"Monday\n{X_FLAG}", 2),
     "a name before rows": (f'"variant": "x", "grid": {rows(X.cells)}', 1),
     "a misspelt variable": (JIGSAW["python"].replace("regions = ", "regons = +"), 2),
@@ -260,9 +294,33 @@ def test_a_title_like_rules_is_harmless_beside_a_puzzle_with_one_solution(title,
     assert read(f"{title}\n{LINE}\n{title}\n{grid()}{title}") == [EASY, EASY]
 
 
-@pytest.mark.parametrize("title", ["Grid 0001", "2011-11-22", "Coffee book", "# cages: [3]"])
+@pytest.mark.parametrize(
+    "title", ["Grid 0001", "2011-11-22\n2011-11-23", "Coffee book", "# cages: [3]"]
+)
 def test_an_ordinary_title_is_harmless_beside_a_puzzle_with_many_solutions(title, read):
     assert read(f"{title}\n{line(X)}\n{title}") == [Puzzle(X.cells)]
+
+
+ASIDES = {
+    "candidates": [[1, 2, 3, 4]] * 36,
+    "mask": [int(bool(digit)) for digit in X.cells],
+    "history": [{"at": cell, "ms": 17 * cell} for cell in range(36)],
+    "reply": "First try " + ", then ".join(map(str, range(50))),
+    "statistics": {"singles": 20, "pairs": 3, "guesses": 1},
+}
+
+
+@pytest.mark.parametrize("key", ASIDES)
+def test_an_ordinary_field_is_harmless_beside_a_puzzle_with_many_solutions(key):
+    assert sudoku.parse(json.dumps({"grid": rows(X.cells), key: ASIDES[key]})) == Puzzle(X.cells)
+
+
+@pytest.mark.parametrize("has_place", [False, True])
+@pytest.mark.parametrize("boxes", [labels(EASY.units[18:]), [None] * 81], ids=["boxes", "unset"])
+def test_cells_that_name_their_usual_box_are_a_classic_puzzle(boxes, has_place):
+    cells = cell_objects(EASY, has_place, box=boxes)
+    assert sudoku.parse(json.dumps(cells)) == EASY
+    assert sudoku.parse(json.dumps([c for c in cells if c["value"] or not has_place])) == EASY
 
 
 @needs_data

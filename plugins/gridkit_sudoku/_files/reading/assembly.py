@@ -69,6 +69,7 @@ def _finished(record: Record, decoder: Decoder) -> Puzzle:
     if record.unread and not is_proper(puzzle):
         raise FormatError(
             f"line {record.unread[0]}: {record.unread[1][:40]!r} looks like a variant's rules,"
-            " damaged; without them, the puzzle beside it has no solution or several"
+            " damaged or in an unknown form; without them, the puzzle beside it has no solution or"
+            " several"
         )
     return puzzle

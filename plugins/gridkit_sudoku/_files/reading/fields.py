@@ -1,4 +1,4 @@
-"""What the keys of a JSON object or a Python dict say: which hold puzzles, cells or rules.
+"""What the keys of a JSON object or a Python dict say: which hold puzzles, and which rules.
 
 A rule that gridkit cannot play is refused, as the grid without it would be another puzzle.
 """
@@ -8,16 +8,10 @@ import re
 from typing import Any
 
 from gridkit import FormatError
+from gridkit_sudoku._files.reading.cells import GIVEN, as_digit, as_number, as_text, is_cell
 from gridkit_sudoku._files.reading.leftovers import is_like_a_name
 from gridkit_sudoku._files.reading.records import Grid, role_of
-from gridkit_sudoku._files.reading.symbols import is_numbering
-from gridkit_sudoku._files.reading.variants import (
-    AXES,
-    CELL_NAME,
-    WrittenCage,
-    numbered_cages,
-    pair,
-)
+from gridkit_sudoku._files.reading.variants import CELL_NAME, WrittenCage, numbered_cages
 from gridkit_sudoku._geometry import MAX_SIZE
 
 _words = functools.partial(re.compile, flags=re.IGNORECASE)
@@ -29,72 +23,33 @@ _SIDE_KEY = _words(
     r"|title|^(columns|index)$"
 )
 _NO_PUZZLE_KEY = _words(r"solution|solved|answer|state|candidate|mark|url|(^|_|uu)id$")
-_GIVEN = _words(r"(is_?)?(fixed|given|locked|read_?only|initial|clue|original|pre_?(filled|set))s?")
-_EDITABLE = _words(r"(is_?)?(editable|mutable)")
+_NO_RULE_KEY = _words(f"(?!.*mask).*({_SIDE_KEY.pattern}|{_NO_PUZZLE_KEY.pattern})")
 _DIAGONALS = _words(r"(main_?|has_?)?diagonals?|diagonal[-+]|is_?x")
-_AREAS = r"regions|(region|cage)_?(map|ids|labels|grid)|jigsaw|zones|areas|(killer_?)?cages?"
+_AREAS = _words(
+    r"regions|(region|cage)_?(map|mask|ids?|labels|grid)|jigsaw|zones|areas|(killer_?)?cages?"
+)
 _SUMS = _words(r"(cage_?)?(sums|totals)|cage_?values")
-_RULE_KEY = _words(f"{_AREAS}|{_SUMS.pattern}|{_GIVEN.pattern}")
+_RULE_KEY = _words(f"{_AREAS.pattern}|{_SUMS.pattern}|{GIVEN.pattern}")
 _NAME = _words(r"variant|type|kind|mode|puzzle(_?type)?")
 _KNOWN_NAME = _words(f"{_NAME.pattern}|{_DIAGONALS.pattern}|rules")
 _FEW_WORDS = _words(r"\s*[^\W\d]{3,15}([ -][^\W\d]{1,15}){0,2}\.?\s*")
+_PROSE = _words("[a-z]{3} [a-z]")
 _UNPLAYED = _words(
     r"anti.?k(ing|night)|non.?consec|orth_adj|thermo|arrow|kropki|sandwich|windoku|hyper|disjoint"
     r"|magic.?square|little.?killer|palindrome|renban|whisper|samurai|kenken|calcudoku|futoshiki"
 )
-_DIGIT_KEYS = ("value", "val", "digit", "number", "num", "v")
-_IDLE_KEYS = ("id", "index", "box", "block", "solution", "candidates", "notes", "marks", "style")
-_CELL_KEYS = {*AXES[0], *AXES[1], *_DIGIT_KEYS, *_IDLE_KEYS}
+_GATHERING_KEYS = ("rules", "constraints", "killer", "variant")
 _SUM_KEYS = ("sum", "total", "value", "target", "clue")
 _CELLS_KEYS = ("cells", "coords", "coordinates", "positions", "squares", "indices", "indexes")
 
 
-def is_cell(value: Any) -> bool:
-    return len(value) <= 2 if isinstance(value, str) else not isinstance(value, list | dict)
-
-
-def as_text(cell: Any) -> str:
-    return "" if cell is None else str(cell).strip().removesuffix(".0")
-
-
-def _as_number(value: Any) -> Any:
-    return int(text) if re.fullmatch("[0-9]{1,3}", text := as_text(value)) else value
-
-
-def shortened(pairs: list[tuple[str, Any]]) -> Any:
-    """An object; or, if it is only a long way to write a row, a cell or triples, the short way."""
-    if len(found := dict(pairs)) < len(pairs):
-        raise ValueError("an object has the same key twice")
-    if len(found) > 3 and all(map(is_cell, found.values())):
-        if is_numbering(keys := [key for key in found if key != "index"]):
-            return [found[key] for key in keys]
-        if all(map(CELL_NAME.fullmatch, found)):
-            return [[*pair(key), _digit(item)] for key, item in pairs]
-    fields = {key.lower().replace("_", ""): item for key, item in pairs}
-    digits = [fields[key] for key in _DIGIT_KEYS if key in fields]
-    if len(digits) != 1 or not is_cell(digits[0]):
-        return found
-    flags = [
-        bool(item and item != "false") != bool(_EDITABLE.fullmatch(key))
-        for key, item in fields.items()
-        if (_GIVEN.fullmatch(key) or _EDITABLE.fullmatch(key)) and not isinstance(item, list)
-    ]
-    if not (flags or _CELL_KEYS.issuperset(fields)):  # An unknown key might be such a flag.
-        return found
-    row, col = ([fields[key] for key in keys if key in fields] for keys in AXES)
-    cell = digits[0] if all(flags) and digits[0] is not None else 0
-    return [row[0], col[0], _digit(cell)] if row and col else cell
-
-
-def _digit(cell: Any) -> Any:
-    return 0 if cell in (None, "", ".", "-") else _as_number(cell)
-
-
 def flattened(fields: dict[str, Any]) -> dict[str, Any]:
     """The fields, with those of an inner object that only gathers the puzzle's rules."""
-    for key in ("rules", "constraints", "killer", "variant"):
-        inner = fields.get(key)
-        if isinstance(inner, dict) and not any(map(PUZZLE_KEY.fullmatch, inner)):
+    for key, inner in [*fields.items()]:
+        if not isinstance(inner, dict) or any(map(PUZZLE_KEY.fullmatch, inner)):
+            continue
+        has_areas = any(map(_AREAS.fullmatch, inner)) and not PUZZLE_KEY.fullmatch(key)
+        if key in _GATHERING_KEYS or (has_areas and any(map(PUZZLE_KEY.fullmatch, fields))):
             fields = inner | {name: item for name, item in fields.items() if name != key}
     return fields
 
@@ -112,12 +67,26 @@ def must_be_puzzle(key: str, value: Any) -> bool:
     return bool(PUZZLE_KEY.fullmatch(key)) and not is_name
 
 
+def _cells_under(fields: dict[str, Any]) -> Any:
+    return next((fields[key] for key in _CELLS_KEYS if key in fields), None)
+
+
+def are_regions(groups: list[Any]) -> bool:
+    """Whether n lists of n written cells each have no cell twice, as rows of digits would."""
+    if len(groups) < 4 or not all(type(g) is list and len(g) == len(groups) for g in groups):
+        return False
+    cells = (str(cell) for group in groups for cell in group)
+    return str(groups[0][0]) not in map(str, groups[1]) and (
+        len({cell for cell in cells if len(cell) < 10}) == len(groups) ** 2
+    )
+
+
 def as_cage(value: Any) -> WrittenCage | None:
     """The sum and the cells of an object or a list that has the shape of a cage."""
     total, cells = None, None
     if isinstance(value, dict):
         total = next((value[key] for key in _SUM_KEYS if key in value), None)
-        cells = next((value[key] for key in _CELLS_KEYS if key in value), None)
+        cells = _cells_under(value)
     elif isinstance(value, list) and 1 < len(value) <= MAX_SIZE + 1:
         total, *cells = value if is_cell(value[0]) else [value[-1], *value[:-1]]
         if any(not isinstance(c, list | dict) and not CELL_NAME.fullmatch(str(c)) for c in cells):
@@ -126,7 +95,7 @@ def as_cage(value: Any) -> WrittenCage | None:
             cells = cells[0]
     if isinstance(cells, str):
         cells = re.findall(r"[rR]\d+[cC]\d+|[^\s,;+]+", cells)
-    is_sum = type(total := _as_number(total)) is int
+    is_sum = type(total := as_number(total)) is int
     if not (is_sum and isinstance(cells, list) and 0 < len(cells) <= MAX_SIZE):
         return None
     return (total, cells) if all(len(c) == 2 for c in cells if isinstance(c, list)) else None
@@ -149,18 +118,20 @@ def rule_under(key: str, value: Any) -> dict[str, Any]:
     if isinstance(value, dict):
         are_cages = "cage" in key.lower()
         if _SUMS.fullmatch(key) or (are_cages and not any(map(as_cage, value.values()))):
-            return {"sums": {label: _as_number(total) for label, total in value.items()}}
-        return {"cages": cages(list(value.values()))} if are_cages else {}
+            return {"sums": {label: as_number(total) for label, total in value.items()}}
+        if are_cages:
+            return {"cages": cages(list(value.values()))}
+        return {"regions": groups} if are_regions(groups := list(value.values())) else {}
     items = re.findall(r"[^\s,;|]+", value) if isinstance(value, str) else value
     if len(items) <= MAX_SIZE and all(isinstance(item, str) and len(item) > 3 for item in items):
         items = [row.replace(",", " ").split() if " " in row else list(row) for row in items]
     flat = [cell for row in items for cell in (row if isinstance(row, list) else [row])]
-    if _GIVEN.fullmatch(key):
+    if GIVEN.fullmatch(key):
         return {"givens": flat} if all(f in (0, 1) for f in flat) and flat.count(1) > 3 else {}
     grid, are_cells = Grid(map(as_text, flat)), all(map(is_cell, flat))
     if _SUMS.fullmatch(key):
-        is_grid = flat != items or not all(map(_digit, flat))
-        return {"sums": grid if is_grid else list(map(_as_number, flat))} if items else {}
+        is_grid = flat != items or not all(map(as_digit, flat))
+        return {"sums": grid if is_grid else list(map(as_number, flat))} if items else {}
     if are_cells and (role := role_of(grid)):
         return {role: grid}
     if "cage" in key.lower() or as_cage(items[0] if items else None):
@@ -168,7 +139,7 @@ def rule_under(key: str, value: Any) -> dict[str, Any]:
         return {"cages": (is_bare and numbered_cages(items)) or cages(items)}
     if are_cells and len(set(flat)) <= MAX_SIZE and len(set(flat)) < len(flat):
         return {"regions": grid}
-    groups = [group.get("cells") if isinstance(group, dict) else group for group in items]
+    groups = [_cells_under(group) if isinstance(group, dict) else group for group in items]
     if key.lower() == "jigsaw" and None in groups:  # A list of jigsaws.
         return {}
     return {"regions": [group if isinstance(group, list) else [group] for group in groups]}
@@ -189,7 +160,19 @@ def named_rules(fields: dict[str, Any]) -> dict[str, Any]:
     return {"names": named} if (named := words & {"x", "jigsaw", "killer"}) else {}
 
 
-def misspelt_rule(fields: dict[str, Any]) -> str:
-    """A key that nearly names a rule, and so is not read as one."""
-    keys = (key for key, value in fields.items() if value and is_like_a_name(key))
-    return next((key for key in keys if not _KNOWN_NAME.fullmatch(key)), "")
+def stray_rule(fields: dict[str, Any], area: int) -> str:
+    """Of fields that nothing has read, one that nearly names a rule, or seems to list cells."""
+    for key, value in fields.items():
+        if value and is_like_a_name(key) and not _KNOWN_NAME.fullmatch(key):
+            return key
+        if not _NO_RULE_KEY.match(key) and _lists_cells(value, area):
+            return key
+    return ""
+
+
+def _lists_cells(value: Any, area: int) -> bool:
+    if len(text := str(value)) < 16 or (text is value and _PROSE.search(text)):
+        return False
+    numbers = re.findall(r"\d+", text)
+    has_numbers = len(numbers) >= area and len(set(numbers)) > 3
+    return has_numbers or "'cells': [" in text or (len(text) == area and bool(role_of(text)))

@@ -11,7 +11,8 @@ import re
 _NAMES = ("variant", "regions", "cages", "diagonals", "main_diagonals", "rules", "kind")
 _KEY = re.compile(r"""([^\s"'=:]{4,15}+)["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
 _CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\w\w?\b|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
-_NUMBERS = re.compile(r"\d+([ ,;]+\d+){2,}")  # One such line may be a size, but several are cages.
+_NUMBER = re.compile(r"\d+")
+_MANY_NUMBERS = 40  # More than any title or statistics have.
 _ROW_OF_LABELS = re.compile(r"(?=.*?(\w)\W?\1)([a-i]\W?){3,25}+.?([a-i]\W?){0,25}+$")
 _DOUBLED = re.compile(r"([^\W0x_])(?=\1)")  # Unlike digits, labels often equal their neighbours.
 
@@ -30,5 +31,13 @@ def unread(line: int, text: str, grid: str = "", above: str = "") -> tuple[int, 
     lower, area = rest.lower(), len(grid) or max(len(rest), 48)
     is_named = any(map(is_like_a_name, _KEY.findall(lower)))
     has_labels = 6 * len(_DOUBLED.findall(lower)) >= area or _ROW_OF_LABELS.match(lower)
-    has_cells = _CELLS.search(lower) or (_NUMBERS.fullmatch(above) and _NUMBERS.fullmatch(rest))
+    has_cells = _CELLS.search(lower) or _lists_numbers(rest, above)
     return (line, rest) if is_named or has_labels or has_cells else None
+
+
+def _lists_numbers(text: str, above: str) -> bool:
+    """A line with a few small numbers may be a size or a time, but two such lines are a list."""
+    numbers, before = _NUMBER.findall(text), _NUMBER.findall(above[:2000])
+    are_small = min(len(numbers), len(before)) >= 3 and max(map(len, numbers + before)) <= 3
+    is_list = are_small and set(re.findall(r"[^\w ]", text)) == set(re.findall(r"[^\w ]", above))
+    return is_list or len(numbers) >= _MANY_NUMBERS

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.fields import shortened
+from gridkit_sudoku._files.reading.cells import shortened
 
 _PARSER = json.JSONDecoder(object_pairs_hook=shortened)
 _MOST = 1 << 24  # Characters in one value, or in one item of a list at the top.

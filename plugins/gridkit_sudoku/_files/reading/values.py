@@ -7,7 +7,14 @@ from typing import Any, NamedTuple
 
 from gridkit import FormatError
 from gridkit_sudoku._files.reading import fields as keyed
-from gridkit_sudoku._files.reading.fields import as_cage, as_text, is_cell
+from gridkit_sudoku._files.reading.cells import (
+    RuledDigit,
+    as_text,
+    is_cell,
+    odd_cell,
+    rules_of_cells,
+)
+from gridkit_sudoku._files.reading.fields import as_cage
 from gridkit_sudoku._files.reading.ipuz import from_ipuz
 from gridkit_sudoku._files.reading.records import Record, Records, record_of, role_of
 from gridkit_sudoku._files.reading.soundness import from_triples, without_sequels
@@ -20,6 +27,7 @@ _MAX_DEPTH = 32
 _MOST_NEIGHBOURS = 100_000
 _MOST_COUNTED = 10**9  # A smaller number is a count or an id, as in "givens": 17.
 _LONG_NOTE = re.compile(r"^(?!.* cages=).{5000}", re.MULTILINE)  # Longer than a puzzle's line.
+_NUMBERS = {int, RuledDigit}
 _PLAIN_LINE = re.compile(r"(?=.*\d)[0-9.]{81}")
 
 
@@ -87,6 +95,8 @@ class Place(NamedTuple):
         shapes = set(map(_shape, items))
         if shapes == {"cell"}:
             return [self._from_cells(items)] if wanted or len(items) > MAX_SIZE else []
+        if keyed.are_regions(items):
+            return [Record(self.line, rules={"regions": items})]
         if "cage" in shapes and "row" not in shapes and (wanted or len(items) > 3):
             return [Record(self.line, rules={"cages": keyed.cages(items)})]
         if "row" in shapes and (wanted or len(items) > 3):
@@ -100,15 +110,20 @@ class Place(NamedTuple):
         odd = [n for n, row in enumerate(rows, 1) if _shape(row) != "row" or len(row) != len(rows)]
         if not odd:
             return self._from_cells([cell for row in rows for cell in row])
-        if all(_shape(row) == "row" and {*map(type, row)} == {int} for row in rows):
+        if all(_shape(row) == "row" and {*map(type, row)} <= _NUMBERS for row in rows):
             if cages := numbered_cages(rows):
                 return Record(self.line, rules={"cages": cages})
             if len(rows) > 3 and set(map(len, rows)) == {3}:
+                down, across, cells = map(list, zip(*sorted(rows), strict=True))
+                if across == sorted(set(across)) * len(set(down)) and rules_of_cells(cells):
+                    return self._from_cells(cells)
                 return Record(self.line, from_triples(rows, self.decoder))
         raise FormatError(f"row {odd[0]} of {len(rows)} is not {len(rows)} cells")
 
-    def _from_cells(self, cells: Iterable[Any]) -> Record:
-        return record_of(list(map(as_text, cells)), self.line, self.decoder, self.box)
+    def _from_cells(self, cells: list[Any]) -> Record:
+        record = record_of(list(map(as_text, cells)), self.line, self.decoder, self.box)
+        record.rules |= rules_of_cells(cells)
+        return record
 
     def _from_object(self, fields: dict[str, Any]) -> list[Record | None]:
         if isinstance(fields.get("kind"), list) and "ipuz.org/" in str(fields["kind"]).lower():
@@ -126,20 +141,26 @@ class Place(NamedTuple):
         stated = {key: keyed.rule_under(key, value) for key, value in fields.items()}
         rules = {name: rule for each in stated.values() for name, rule in each.items()}
         others = {key: value for key, value in fields.items() if not stated[key]}
-        found = self._under_keys(others, has_cages="cages" in rules)
+        found, others = self._under_keys(others, has_cages="cages" in rules)
         if not (any(found) or rules.keys() & {"cages", "sums"}):
             return []
         rules |= keyed.named_rules(fields)
         if not (with_givens := [record for record in found if record and record.puzzle]):
             return [Record(self.line, rules=rules), *found] if rules else found
-        unread = keyed.misspelt_rule(others) if len(with_givens) == 1 else ""
+        only = with_givens[0].puzzle if len(with_givens) == 1 else None
+        unread = only and keyed.stray_rule(others, len(only.cells))
         for record in with_givens:
             record.rules = rules | record.rules
             record.unread = (self.line, unread) if unread else record.unread
         return found
 
-    def _under_keys(self, fields: dict[str, Any], has_cages: bool) -> list[Record | None]:
-        """The records under an object's keys. A few grids may be one puzzle and games on it."""
+    def _under_keys(
+        self, fields: dict[str, Any], has_cages: bool
+    ) -> tuple[list[Record | None], dict[str, Any]]:
+        """The records under an object's keys, and the fields that have none.
+
+        A few grids may be one puzzle and games on it.
+        """
         stated = fields.get("box")
         is_box = isinstance(stated, list) and [type(side) for side in stated] == [int, int]
         inner = self._replace(box=(*fields["box"],) if is_box else self.box, depth=self.depth + 1)
@@ -148,13 +169,19 @@ class Place(NamedTuple):
             found = [(key, r) for key in keys for r in inner.records(fields[key], wanted[key])]
             if records := [(key, record) for key, record in found if record]:
                 break
+        read = dict(records)
+        others = {key: value for key, value in fields.items() if key not in read}
         if not records:
+            for value in fields.values() if has_cages or not self.depth else ():
+                if (cell := odd_cell(value)) is not None:
+                    example = '{"value": 5, "given": true}'
+                    raise FormatError(f"the cell {str(cell)[:60]} is not of a form like {example}")
             for key in () if has_cages else filter(keyed.PUZZLE_KEY.fullmatch, fields):
                 self.records(fields[key], wanted=True)  # For the error, if it is null or a word.
-            return []
+            return [], others
         if len(records) not in (2, 3) or any(record.rules for _, record in records):
-            return [record for _, record in found]
+            return [record for _, record in found], others
         has_start = any(keyed.START_KEY.match(key) for key, _ in records)
         for key, record in records:
             record.is_played |= has_start and not keyed.START_KEY.match(key)
-        return [*without_sequels([record for _, record in records])]
+        return [*without_sequels([record for _, record in records])], others

@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from gridkit import FormatError
+from gridkit_sudoku._files.reading import leftovers
 from gridkit_sudoku._files.reading.records import Record, Records
 from gridkit_sudoku._files.reading.symbols import AtLine, Decoder
 from gridkit_sudoku._files.reading.text import read_inner_text
@@ -103,6 +104,7 @@ def read_xml(chunks: Iterator[str], decoder: Decoder, first_line: int) -> Record
     """Only the elements since the last record are kept, for the layouts to look at."""
     parser, builder, found = expat.ParserCreate(), TreeBuilder(), list[Record]()
     opened: list[tuple[Element, int]] = []
+    texts = [""]  # What the last two elements held besides a grid.
 
     def refuse(cause: str) -> NoReturn:
         raise FormatError(f"line {parser.CurrentLineNumber + first_line - 1}: {cause}") from None
@@ -129,6 +131,11 @@ def read_xml(chunks: Iterator[str], decoder: Decoder, first_line: int) -> Record
         if element.tag in _RULES and (element.tag == "cage" or not any(r.rules for r in new)):
             refuse(f"<{name}> is a variant's rule in an unknown form")
         found.extend(new)
+        if element.tag not in _EXPECTED and not len(element):
+            fields = (f"{key}={value}" for key, value in element.items() if "data" not in key)
+            texts[:] = texts[-1], " ".join([*fields, element.text or ""]).strip()
+            if unread := leftovers.unread(line, texts[1], above=texts[0]):
+                found.append(Record(line, unread=unread))
         for parent, _ in opened if new else ():
             parent[:] = [_TRACE]
 

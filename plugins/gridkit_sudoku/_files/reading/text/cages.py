@@ -20,11 +20,11 @@ _WORD = re.compile(rf"""[^\s,;"'\[\]{BARS}]+""")
 
 def named_cages(page: Page, first: Line) -> list[Record] | None:
     """A sum and its cells on each line. After a gap, another killer's cages may begin."""
-    if not CAGE.fullmatch(first.text):
+    if not _cage(first):
         return None
     cages, seen, last, is_after_gap = list[WrittenCage](), set[str](), first, False
     for line in page.ahead(2 * MAX_SIZE**2):
-        if match := CAGE.fullmatch(line.text):
+        if match := _cage(line):
             cells = CAGE_CELL.findall(match["cells"] or match["before"])
             if is_after_gap and not seen.isdisjoint(cells):
                 break
@@ -38,6 +38,11 @@ def named_cages(page: Page, first: Line) -> list[Record] | None:
     # Neither moves, as r1c1=5, nor a header, as 7,c1,c2,c3,c4, are cages.
     are_others = all(len(cells) == 1 or is_numbering(cells) for _, cells in cages)
     return None if are_others else page.take(last, rules={"cages": cages})
+
+
+def _cage(line: Line) -> re.Match[str] | None:
+    """A spreadsheet may have put quotes round the line or its fields."""
+    return CAGE.fullmatch(line.text.replace('",', ";").replace(',"', ";").replace('"', ""))
 
 
 def bare_cages(page: Page, first: Line) -> list[Record] | None:
