@@ -23,7 +23,6 @@ _SIDE_KEY = _words(
     r"|title|^(columns|index)$"
 )
 _NO_PUZZLE_KEY = _words(r"solution|solved|answer|state|candidate|mark|url|(^|_|uu)id$")
-_NO_RULE_KEY = _words(f"(?!.*mask).*({_SIDE_KEY.pattern}|{_NO_PUZZLE_KEY.pattern})")
 _DIAGONALS = _words(r"(main_?|has_?)?diagonals?|diagonal[-+]|is_?x")
 _AREAS = _words(
     r"regions|(region|cage)_?(map|mask|ids?|labels|grid)|jigsaw|zones|areas|(killer_?)?cages?"
@@ -56,9 +55,14 @@ def flattened(fields: dict[str, Any]) -> dict[str, Any]:
 
 def likely_keys(fields: dict[str, Any]) -> tuple[list[str], list[str]]:
     """The keys that may hold puzzles, and those that do only if none of the first does."""
-    keys = [key for key, item in fields.items() if item is not None]
-    keys = [key for key in keys if not _NO_PUZZLE_KEY.search(key)]
-    return [key for key in keys if not _SIDE_KEY.search(key)], list(filter(_SIDE_KEY.search, keys))
+    tiers = {key: _tier(key) for key, item in fields.items() if item is not None}
+    return [key for key in tiers if tiers[key] == 0], [key for key in tiers if tiers[key] == 1]
+
+
+@functools.lru_cache(maxsize=256)
+def _tier(key: str) -> int:
+    """0 for a key that may hold a puzzle, 1 for one that seldom does, and 2 if it never does."""
+    return 2 if _NO_PUZZLE_KEY.search(key) else int(bool(_SIDE_KEY.search(key)))
 
 
 def must_be_puzzle(key: str, value: Any) -> bool:
@@ -165,7 +169,7 @@ def stray_rule(fields: dict[str, Any], area: int) -> str:
     for key, value in fields.items():
         if value and is_like_a_name(key) and not _KNOWN_NAME.fullmatch(key):
             return key
-        if not _NO_RULE_KEY.match(key) and _lists_cells(value, area):
+        if (not _tier(key) or "mask" in key) and _lists_cells(value, area):
             return key
     return ""
 

@@ -132,7 +132,8 @@ def read_xml(chunks: Iterator[str], decoder: Decoder, first_line: int) -> Record
             refuse(f"<{name}> is a variant's rule in an unknown form")
         found.extend(new)
         if element.tag not in _EXPECTED and not len(element):
-            fields = (f"{key}={value}" for key, value in element.items() if "data" not in key)
+            least = 16 * len(new)  # Beside a grid, a shorter attribute is an id or a time.
+            fields = (f"{k}={v}" for k, v in element.items() if len(v) >= least and "data" not in k)
             texts[:] = texts[-1], " ".join([*fields, element.text or ""]).strip()
             if unread := leftovers.unread(line, texts[1], above=texts[0]):
                 found.append(Record(line, unread=unread))
