@@ -86,6 +86,7 @@ def test_each_format_gives_the_same_puzzle(text):
         (NON.replace("1,1", "1a,1b"), "line 7 has '1a': nonograms in colour"),
         (NON.replace("width 3", "width 2"), "2 columns, but 3 clues"),
         (NON.replace("columns", "cols"), 'no "columns" section'),
+        ("width 2\nheight 1\ngoal 10", 'no "rows" section'),
         (NON + NON, "one nonogram at a time"),
         (XML.replace(' color="black"', ' color="red"'), "in colour"),
         (XML.replace('"grid"', '"triddler"'), "only a grid of squares"),

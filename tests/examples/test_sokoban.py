@@ -75,6 +75,22 @@ def test_a_save_holds_only_the_chosen_level_of_a_collection(between):
     assert gridkit.loads(gridkit.dumps(game)).outcome.winner == "player"
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{EAST}\nComment:\nA first try:\n\n{EAST}\nComment-End:\n\n{WEST}",
+        f"Comment: Two levels\n{EAST}\n\n{WEST}\nComment:\n{EAST}\nComment_end:",
+        f"{EAST}\n\n{WEST}".replace("#\n", "# ; a remark\n"),
+        f"{EAST}\r\n\r\n{WEST}\x1a",
+    ],
+    ids=["a diagram", "a comment of one line", "remarks after rows", "DOS"],
+)
+def test_comments_neither_add_a_level_nor_hide_a_row(text):
+    assert gridkit.create("sokoban", level=text, number=2).options["level"] == WEST
+    with pytest.raises(OptionsError, match="the collection has 2"):
+        gridkit.create("sokoban", level=text, number=3)
+
+
 def test_a_broken_level_does_not_spoil_the_rest_of_its_collection():
     text = f"{EAST}\n\n#####\n#@$o#\n#####\n\n{WEST}"
     assert gridkit.create("sokoban", level=text, number=3).board.cols == 5

@@ -40,7 +40,7 @@ def read_puzzle(text: str) -> Puzzle:
         return _checked(_from_xml(text.strip()))
     lines = {number: line.strip() for number, line in enumerate(text.splitlines(), 1)}
     lines = {number: line for number, line in lines.items() if not line.startswith("#")}
-    is_non = any(line.lower().startswith(("rows", "columns")) for line in lines.values())
+    is_non = any(line.lower().startswith(("rows", "columns", "width")) for line in lines.values())
     return _checked(_from_non(lines) if is_non else _from_plain(lines))
 
 

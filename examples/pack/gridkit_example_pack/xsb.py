@@ -19,6 +19,9 @@ MAX_TEXT, MAX_SIDE = 5_000_000, 100
 _SYMBOLS = "#@+$*." + FLOOR
 _LETTERS = str.maketrans("pPbB", "@+$*")
 _ROW = re.compile(rf"[{re.escape(_SYMBOLS)}pPbB0-9()|]*(?<![0-9])")
+_COMMENT = re.compile(  # Either kind may have a diagram, which is no level.
+    r"^comment:.*\n(?:(?!comment(?::|[-_ ]?end)).*\n)*+comment[-_ ]?end|;.*", re.I | re.M
+)
 _RUN = re.compile(r"([0-9]*)\(([^()]*)\)|([0-9]+)([^0-9()])")
 
 
@@ -35,7 +38,8 @@ def read_level(text: str, number: int = 1) -> Level:
     levels = levels_in(text)
     if not levels:
         raise OptionsError(
-            "the text has no Sokoban level; level= takes a file's text, not its name"
+            "the text has no Sokoban level, with # for its walls; level= takes a file's text, not"
+            " its name"
         )
     if number > len(levels):
         raise OptionsError(f"there is no level {number}: the collection has {len(levels)}")
@@ -79,7 +83,8 @@ def levels_in(text: str) -> list[list[str]]:
         raise OptionsError(f"a collection has at most {MAX_TEXT:,} characters, not {len(text):,}")
     text = text.removeprefix("\N{ZERO WIDTH NO-BREAK SPACE}")
     if not re.search(r"<SokobanLevels\b", text):
-        return _levels_in_lines(text.splitlines())
+        lines = text.rstrip("\x1a").splitlines()  # DOS ends a file with Ctrl-Z.
+        return _levels_in_lines(_COMMENT.sub("", "\n".join(lines)).split("\n"))
     try:
         levels = ElementTree.fromstring(text.strip()).iterfind(".//{*}Level")
     except ElementTree.ParseError as error:
