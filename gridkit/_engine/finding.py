@@ -65,7 +65,8 @@ def find_move(
 
 def _plain(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
-    return re.sub(r"\brow (\d+),? (?:and )?col(?:umn)? (\d+)", r"r\1c\2", text, flags=re.I)
+    text = re.sub(r"\brow (\d+),? (?:and )?col(?:umn)? (\d+)", r"r\1c\2", text, flags=re.I)
+    return re.sub(r"(?<=\d)(?: to | ?(?:->|\u2192) ?)(?=[a-z]?\d)", "-", text, flags=re.I)
 
 
 def _squeezed(text: str) -> str:

@@ -63,6 +63,8 @@ def test_every_games_moves_are_found_in_a_sentence_and_refused_without_a_repr(na
         ("connect-four", "", None),
         ("connect-four", "4" + " " * 100_000, None),
         ("checkers", "11 - 15", "11-15"),
+        ("checkers", "I move from 11 to 15.", "11-15"),
+        ("checkers", "11 -> 15", "11-15"),
         ("checkers", "I open with 11\N{EN DASH}15.", "11-15"),
         ("checkers", "11-150", None),
         ("checkers", "11-15-19", None),
