@@ -1,6 +1,7 @@
 """A person at the real page, in Chromium."""
 
 import contextlib
+import importlib.resources
 import math
 import re
 import shutil
@@ -27,7 +28,21 @@ _NOTE_TIMES = """
   const notePress = ({ timeStamp }) => (window.pressedAt = Math.max(timeStamp, performance.now()));
   addEventListener("pointerdown", notePress, true);
   addEventListener("scroll", () => (window.scrolledAt = performance.now()), true);"""
+# This process runs the service too, and may pause for seconds. The page would take that for a slow
+# service, or for a long press. So its timers with those delays can be muted.
+_MUTE_TIMERS = """
+  const later = setTimeout;
+  window.muted = new Set([%d]);
+  window.setTimeout = (run, ms) => later(window.muted.has(ms) ? () => {} : run, ms);"""
 expect.set_options(timeout=60_000)
+
+
+def page_constant(module, name):
+    source = importlib.resources.files("gridkit_play.service").joinpath("page", module).read_text()
+    return int(re.search(rf"const {name} = (\d+);", source)[1])
+
+
+SLOW_MS, HOLD_MS = page_constant("seat.js", "SLOW_MS"), page_constant("input.js", "HOLD_MS")
 
 
 @contextlib.contextmanager
@@ -46,7 +61,9 @@ class Person:
         self.page, self.url, self.device = context.new_page(), url, device
         self.screenshot_path, self.errors, self.api = screenshot_path, [], Client(url)
         self._last_tap = None
-        self.page.add_init_script(_NOTE_TIMES)
+        self.page.add_init_script(_NOTE_TIMES + _MUTE_TIMERS % SLOW_MS)
+        # If a page's first route comes after it has loaded, the next request may slip past it.
+        self.page.route("**/no-such-address", lambda route: route.abort())
         self.page.on("pageerror", lambda error: self.errors.append(error.stack))
 
     def visit(self, address=None):
@@ -96,6 +113,9 @@ class Person:
             }""",
             is_hidden,
         )
+
+    def mute_timers(self, ms, is_muted=True):
+        self.page.evaluate(f"void window.muted.{'add' if is_muted else 'delete'}({ms})")
 
     def settle(self):
         self.page.wait_for_selector("body[aria-busy=false]")
@@ -159,9 +179,11 @@ class Person:
     def drag(self, *spots, button="left"):
         """Press at the first point on the screen, and go through the others."""
         if self.device != "desktop":
+            self.mute_timers(HOLD_MS)
             with self.finger(*spots[0]) as move_to:
                 for spot in spots[1:]:
                     move_to(*spot)
+            self.mute_timers(HOLD_MS, False)
             return
         self.page.mouse.move(*spots[0])
         self.page.mouse.down(button=button)

@@ -190,6 +190,21 @@ def test_a_held_key_queues_nothing(person):
     assert me.served()["at"] == 1
 
 
+def test_a_gesture_that_waits_for_a_slow_service_is_refused_and_never_played(person):
+    from tests.examples.browsing import SLOW_MS
+
+    me = person().start("2048")
+    arrow = f"Arrow{serving.notations(me.served()['view'])[0].title()}"
+    me.mute_timers(SLOW_MS, False)
+    me.page.route("**/moves", lambda route: None)
+    type_keys(me, arrow, "ArrowLeft", "ArrowRight")
+    me.sees("#notice", "slow to answer")
+    me.sees("#error", NOT_ENTERED)
+    me.page.unroute("**/moves")
+    me.settle()
+    assert me.served()["at"] == 1
+
+
 def test_a_slide_whose_result_cannot_be_shown_is_refused_while_the_service_is_away(person):
     me = person().start("2048")
     with outage(me):
