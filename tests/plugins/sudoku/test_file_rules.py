@@ -278,6 +278,7 @@ LEFTOVERS = {
     "labels in two fields": (re.sub("(,[a-z]{20})", r"\1;", KILLER["fields"]), 1),
     "labels in two parts": (f"{JIGSAW['next line'][:-19]}|{JIGSAW['next line'][-19:]}", 2),
     "cages of bare numbers": (f"{table(X.cells)}\n9^0 1\n4 2 3\n6 6 7 12\n5 35", 10),
+    "unlike separators": (f"{line(X)}\nCages\n9^0 1\n14 2 33\n16;6 7 12", 5),
     "a damaged first cage": (f"{table(X.cells)}9: r1c1 r1?2\n", 7),
 }
 
@@ -321,6 +322,13 @@ def test_cells_that_name_their_usual_box_are_a_classic_puzzle(boxes, has_place):
     cells = cell_objects(EASY, has_place, box=boxes)
     assert sudoku.parse(json.dumps(cells)) == EASY
     assert sudoku.parse(json.dumps([c for c in cells if c["value"] or not has_place])) == EASY
+
+
+def test_cells_that_name_their_box_may_have_letters_for_digits():
+    large = sudoku.generate(16, seed=1)
+    symbols = [symbol.strip(".") or None for symbol in line(large)]
+    cells = cell_objects(large, value=symbols, box=labels(large.units[32:]))
+    assert sudoku.parse(json.dumps({"grid": rows(cells)})) == large
 
 
 @needs_data

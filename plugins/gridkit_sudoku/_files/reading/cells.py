@@ -29,6 +29,12 @@ class RuledDigit(int):
     rules: dict[str, Any]
 
 
+class RuledSymbol(str):
+    """The same for a digit that is written as a letter."""
+
+    rules: dict[str, Any]
+
+
 def is_cell(value: Any) -> bool:
     return len(value) <= 2 if isinstance(value, str) else not isinstance(value, list | dict)
 
@@ -64,16 +70,14 @@ def shortened(pairs: list[tuple[str, Any]]) -> Any:
     row, col = ([fields[key] for key in keys if key in fields] for keys in AXES)
     cell = digits[0] if all(flags) and digits[0] is not None else 0
     if rules := {rule: fields[key] for key, rule in _CELL_RULES.items() if key in fields}:
-        if type(as_digit(cell)) is not int:
-            return found
-        cell = RuledDigit(as_digit(cell))
+        cell = RuledDigit(digit) if type(digit := as_digit(cell)) is int else RuledSymbol(digit)
         cell.rules = rules
     return [row[0], col[0], cell if rules else as_digit(cell)] if row and col else cell
 
 
 def rules_of_cells(cells: list[Any]) -> dict[str, Grid]:
     """The rules that a grid's cells carry. A key that is the same in every cell says nothing."""
-    if RuledDigit not in map(type, cells):
+    if {RuledDigit, RuledSymbol}.isdisjoint(map(type, cells)):
         return {}
     each = [getattr(cell, "rules", {}) for cell in cells]
     grids = {rule: Grid(as_text(at.get(rule)) for at in each) for rule in _CELL_RULES.values()}

@@ -12,6 +12,7 @@ _NAMES = ("variant", "regions", "cages", "diagonals", "main_diagonals", "rules",
 _KEY = re.compile(r"""([^\s"'=:]{4,15}+)["']? ?[=:]\W{0,3}?(?:[\[({]|x\b|true\b)""")
 _CELLS = re.compile(r"""[, ]"?\d+"?[)\]}],? ?[(\[{]+"?\w\w?\b|\d[:;] ?(r\d\d?c\d|\d\d?,\d\d?;)""")
 _NUMBER = re.compile(r"\d+")
+_BARE_NUMBERS = re.compile(r"\d+([ ,;]+\d+){2,}")
 _MANY_NUMBERS = 40  # More than any title or statistics have.
 _ROW_OF_LABELS = re.compile(r"(?=.*?(\w)\W?\1)([a-i]\W?){3,25}+.?([a-i]\W?){0,25}+$")
 _DOUBLED = re.compile(r"([^\W0x_])(?=\1)")  # Unlike digits, labels often equal their neighbours.
@@ -37,6 +38,8 @@ def unread(line: int, text: str, grid: str = "", above: str = "") -> tuple[int, 
 
 def _lists_numbers(text: str, above: str) -> bool:
     """A line with a few small numbers may be a size or a time, but two such lines are a list."""
+    if _BARE_NUMBERS.fullmatch(above) and _BARE_NUMBERS.fullmatch(text):
+        return True
     numbers, before = _NUMBER.findall(text), _NUMBER.findall(above[:2000])
     are_small = min(len(numbers), len(before)) >= 3 and max(map(len, numbers + before)) <= 3
     is_list = are_small and set(re.findall(r"[^\w ]", text)) == set(re.findall(r"[^\w ]", above))
