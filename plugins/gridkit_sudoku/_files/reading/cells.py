@@ -47,6 +47,11 @@ def as_number(value: Any) -> Any:
     return int(text) if re.fullmatch("[0-9]{1,3}", text := as_text(value)) else value
 
 
+def cells_of(rows: list[Any]) -> list[Any]:
+    """The cells of a list that may or may not be divided into rows."""
+    return [cell for row in rows for cell in (row if isinstance(row, list) else [row])]
+
+
 def shortened(pairs: list[tuple[str, Any]]) -> Any:
     """An object; or, if it is only a long way to write a row, a cell or triples, the short way."""
     if len(found := dict(pairs)) < len(pairs):
@@ -86,8 +91,7 @@ def rules_of_cells(cells: list[Any]) -> dict[str, Grid]:
 
 def odd_cell(value: Any) -> dict[str, Any] | None:
     """In a list of cells or of their rows, the first object with a digit that is not understood."""
-    rows = value if isinstance(value, list) else []
-    cells = [cell for row in rows for cell in (row if isinstance(row, list) else [row])]
+    cells = cells_of(value) if isinstance(value, list) else []
     objects = [cell for cell in cells if isinstance(cell, dict)]
     if objects and len(cells) >= 16 and math.isqrt(len(cells)) ** 2 == len(cells):
         has_digits = len(objects) < len(cells) or any(c.keys() & _DIGIT_KEYS for c in objects)

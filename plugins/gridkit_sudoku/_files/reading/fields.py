@@ -8,7 +8,14 @@ import re
 from typing import Any
 
 from gridkit import FormatError
-from gridkit_sudoku._files.reading.cells import GIVEN, as_digit, as_number, as_text, is_cell
+from gridkit_sudoku._files.reading.cells import (
+    GIVEN,
+    as_digit,
+    as_number,
+    as_text,
+    cells_of,
+    is_cell,
+)
 from gridkit_sudoku._files.reading.leftovers import is_like_a_name
 from gridkit_sudoku._files.reading.records import Grid, role_of
 from gridkit_sudoku._files.reading.variants import CELL_NAME, WrittenCage, numbered_cages
@@ -129,7 +136,7 @@ def rule_under(key: str, value: Any) -> dict[str, Any]:
     items = re.findall(r"[^\s,;|]+", value) if isinstance(value, str) else value
     if len(items) <= MAX_SIZE and all(isinstance(item, str) and len(item) > 3 for item in items):
         items = [row.replace(",", " ").split() if " " in row else list(row) for row in items]
-    flat = [cell for row in items for cell in (row if isinstance(row, list) else [row])]
+    flat = cells_of(items)
     if GIVEN.fullmatch(key):
         return {"givens": flat} if all(f in (0, 1) for f in flat) and flat.count(1) > 3 else {}
     grid, are_cells = Grid(map(as_text, flat)), all(map(is_cell, flat))
