@@ -1,10 +1,13 @@
 """What tests in several folders share."""
 
+import contextlib
+import gc
 import importlib.util
 import random
 import subprocess
 import sys
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -24,6 +27,27 @@ class FakeClock:
 
     def __call__(self):
         return self.now
+
+
+@contextlib.contextmanager
+def counted_time():
+    """A `time.monotonic` that measures work: this thread's calls and returns are 1 µs each.
+
+    It reads the same on a slow or busy machine. It does not see what one call of a built-in costs.
+    """
+    clock, profiler = FakeClock(0.0), sys.getprofile()
+
+    def tick(*_):
+        clock.now += 1e-6
+
+    with mock.patch("time.monotonic", clock):
+        gc.disable()  # Other tests' garbage may have finalizers.
+        sys.setprofile(tick)
+        try:
+            yield clock
+        finally:
+            sys.setprofile(profiler)
+            gc.enable()
 
 
 def played(name, moves, **options):

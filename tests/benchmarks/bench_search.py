@@ -1,5 +1,6 @@
 """The searches and connect-four's solver, beside OpenSpiel and BitBully."""
 
+import functools
 import importlib.util
 import os
 import statistics
@@ -8,8 +9,8 @@ import time
 from pathlib import Path
 
 import gridkit
-from gridkit.agents import MonteCarloAgent
-from gridkit.compiled import warm_up
+from gridkit.agents import AlphaBetaAgent, MonteCarloAgent
+from gridkit.compiled import set_backend, warm_up
 from gridkit_connect_four import PerfectAgent, solve
 from tests.benchmarks.harness import best_times, report, skipped
 from tests.helpers import played, run_python
@@ -18,7 +19,7 @@ from tests.reference import DATA, NO_DATA
 STATM = Path("/proc/self/statm")
 FIRST_SEARCH = """
 import time, gridkit
-from gridkit.agents import MonteCarloAgent
+from gridkit.agents import AlphaBetaAgent, MonteCarloAgent
 game, start = gridkit.create("breakthrough"), time.perf_counter()
 MonteCarloAgent(simulations=1, backend="compiled").choose(game)
 print(time.perf_counter() - start)
@@ -116,6 +117,15 @@ def perfect():
     report("PerfectAgent, longest move / its 0.1 s", longest / 0.1)
 
 
+def largest_board():
+    """Real time, which includes the built-ins' work on a million cells."""
+    game = gridkit.create("connect-four", cols=1000, rows=1000)
+    with set_backend("python"):
+        for agent in (PerfectAgent, MonteCarloAgent, AlphaBetaAgent):
+            (taken,) = best_times(functools.partial(agent(seconds=0.1).choose, game))
+            report(f"{agent.__name__}, a move on 1000x1000 / its 0.1 s", taken / 0.1)
+
+
 def start_up():
     with tempfile.TemporaryDirectory() as cache:
         env = os.environ | {"NUMBA_CACHE_DIR": cache}
@@ -151,6 +161,7 @@ def run():
         else:
             solving(name)
     perfect()
+    largest_board()
     start_up()
     if not importlib.util.find_spec("pyspiel"):
         return skipped("tree search beside OpenSpiel", "no OpenSpiel")

@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-import time
 
 import attrs
 import pytest
@@ -12,7 +11,7 @@ from gridkit import Board, BudgetError, Game, Look, OptionsError, Outcome, Start
 from gridkit.agents import AlphaBetaAgent, MonteCarloAgent, PUCTAgent
 from gridkit.compiled import set_backend
 from gridkit_connect_four import ConnectFour, Drop, PerfectAgent, score_moves, solve
-from tests.helpers import BACKENDS, needs_numba, played, run_python
+from tests.helpers import BACKENDS, counted_time, needs_numba, played, run_python
 
 
 def after(rules, moves):
@@ -117,14 +116,16 @@ def test_sums_and_products_in_the_kernels_wrap():
     [
         lambda game: solve(game, seconds=0.02),
         lambda game: score_moves(game, seconds=0.02),
-        lambda game: PerfectAgent(seconds=0.02, backend="python").choose(game),
-        MonteCarloAgent(seconds=0.02, backend="python").choose,
-        AlphaBetaAgent(seconds=0.02).choose,
-        PUCTAgent(lambda games: [(None, 0)] * len(games), seconds=0.02).choose,
+        lambda game: PerfectAgent(seconds=0.02, seed=1).choose(game),
+        lambda game: MonteCarloAgent(seconds=0.02, seed=1).choose(game),
+        lambda game: AlphaBetaAgent(seconds=0.02, seed=1).choose(game),
+        lambda game: PUCTAgent(lambda g: [(None, 0)] * len(g), seconds=0.02, seed=1).choose(game),
     ],
+    ids=["solve", "score_moves", "perfect", "monte-carlo", "alpha-beta", "puct"],
 )
 def test_a_time_limit_holds_on_the_largest_board(search):
-    game, start = played("connect-four", "500 500", cols=1000, rows=1000), time.process_time()
-    with contextlib.suppress(BudgetError):
-        search(game)
-    assert time.process_time() - start < 0.8
+    with set_backend("python"):  # Or else earlier searches decide whether this one loads kernels.
+        game = played("connect-four", "500 500", cols=1000, rows=1000)
+        with counted_time() as clock, contextlib.suppress(BudgetError):
+            search(game)
+    assert 0.02 <= clock.now < 0.03
