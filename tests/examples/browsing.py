@@ -1,6 +1,7 @@
 """A person at the real page, in Chromium."""
 
 import contextlib
+import functools
 import importlib.resources
 import math
 import re
@@ -47,11 +48,12 @@ SLOW_MS, HOLD_MS = page_constant("seat.js", "SLOW_MS"), page_constant("input.js"
 
 @contextlib.contextmanager
 def chromium():
+    """It gives the function that launches a browser."""
     if CHROMIUM is None:
         pytest.skip("no Chromium on the PATH")
     quiet = ["--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
     with sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=CHROMIUM, args=quiet)
+        yield functools.partial(driver.chromium.launch, executable_path=CHROMIUM, args=quiet)
 
 
 class Person:

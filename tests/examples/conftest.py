@@ -23,13 +23,20 @@ def screenshot_path(request):
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
     """It lasts one module, as Playwright's event loop keeps any other from running."""
     pytest.importorskip("fastapi")
     pytest.importorskip("playwright")
     from tests.examples.browsing import chromium
 
-    with chromium() as launched:
+    with chromium() as launcher:
+        yield launcher
+
+
+@pytest.fixture
+def browser(launch):
+    """Each test has its own, so a browser that crashes as it closes a page fails no later test."""
+    with contextlib.closing(launch()) as launched:
         yield launched
 
 
