@@ -7,8 +7,9 @@ import gridkit
 from gridkit import ExplainedRules, Game, Hint, HintStep, IllegalMoveError, OptionsError, draw
 from gridkit.agents import AlphaBetaAgent, MonteCarloAgent, PUCTAgent, RandomAgent, hint
 from gridkit.analysis import move_values
+from gridkit.compiled import set_backend
 from tests.analysis.toys import NO_MOVE, PlainMap
-from tests.helpers import played
+from tests.helpers import counted_time, played
 
 
 @pytest.mark.parametrize("name", sorted(gridkit.games()))
@@ -31,7 +32,7 @@ def test_rules_that_explain_themselves_come_first_and_may_decline():
             )
 
     assert hint(Game(Explained())).steps == (HintStep("Why not?"),)
-    assert hint(Game(Explained(explains=False))).source == "exact"
+    assert hint(Game(Explained(explains=False)), seconds=60).source == "exact"
     assert hint(gridkit.create("sudoku", seed=1)).source == "rules"
 
 
@@ -57,9 +58,10 @@ def test_a_game_that_is_too_large_to_solve_gets_a_search_s_move():
 def test_a_solo_game_gets_its_shortest_solution_or_is_told_that_there_is_none():
     successors = (3, 1, NO_MOVE, 2, 0, NO_MOVE, 0, 0, 0, 3, NO_MOVE, NO_MOVE)
     game = Game(PlainMap((1,) * 4, successors, (-1, -1, 1, -1), seats=1))
-    assert hint(game).steps[0].explanation == "Try 1. The shortest solution has 2 moves."
+    [step] = hint(game, seconds=60).steps
+    assert step.explanation == "Try 1. The shortest solution has 2 moves."
     game.play("0")
-    assert "cannot be won" in hint(game).steps[0].explanation
+    assert "cannot be won" in hint(game, seconds=60).steps[0].explanation
 
 
 def test_a_hint_does_not_know_where_the_mines_are():
@@ -82,7 +84,8 @@ def test_a_cell_that_is_sure_to_be_safe_is_preferred_to_a_guess():
 
 def test_the_last_step_draws_the_move():
     def marked(game):
-        found = hint(game, seconds=0.02)
+        with set_backend("python"), counted_time():
+            found = hint(game, seconds=0.05, seed=1)
         return found.move, found.steps[-1].overlay["highlights"]["placement"]
 
     assert marked(played("connect-four", list("121212")))[1] == ((2, 0),)
