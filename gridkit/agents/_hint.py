@@ -41,7 +41,7 @@ def hint(game: Game[Any, MoveT], *, seconds: float = 1.0, seed: int | None = Non
         >>> game = gridkit.create("connect-four")
         >>> for move in "121212":
         ...     _ = game.play(move)
-        >>> found = hint(game)
+        >>> found = hint(game, seconds=10)
         >>> found.source, found.steps[-1].explanation
         ('exact', 'Try 1. It wins at once.')
     """

@@ -258,10 +258,10 @@ def test_what_a_signal_handler_raises_is_not_taken_for_the_compilers_failure():
     assert kernels.get(worthwhile=True) == 7
 
 
-def test_loading_takes_at_most_half_of_a_jobs_time():
-    now = time.monotonic()
-    assert policy.seconds_left(60, now - 10) == pytest.approx(50, abs=5)
-    assert policy.seconds_left(0.2, now - 10) == 0.1
+def test_loading_takes_at_most_half_of_a_jobs_time(monkeypatch):
+    monkeypatch.setattr(time, "monotonic", lambda: 100)
+    assert policy.seconds_left(60, loading_began=90) == 50
+    assert policy.seconds_left(0.2, loading_began=90) == 0.1
 
 
 def test_warming_up_without_numba_checks_the_names_and_does_nothing(monkeypatch):
