@@ -302,6 +302,31 @@ def test_an_ordinary_title_is_harmless_beside_a_puzzle_with_many_solutions(title
     assert read(f"{title}\n{line(X)}\n{title}") == [Puzzle(X.cells)]
 
 
+OTHER_USES = {
+    "place in the box": lambda row, col: row % 3 * 3 + col % 3,
+    "shading": lambda row, col: (row // 3 + col // 3) % 2 == 0,
+    "band": lambda row, col: row // 3,
+    "stack": lambda row, col: col // 3,
+    "index": lambda row, col: row * 9 + col,
+    "border": lambda row, col: "right" if col % 3 == 2 else "",
+}
+
+
+@pytest.mark.parametrize("key", ["box", "block", "group"])
+@pytest.mark.parametrize("use", OTHER_USES.values(), ids=OTHER_USES)
+@pytest.mark.parametrize("has_place", [False, True])
+def test_a_cell_s_box_is_no_rule_unless_it_draws_regions(key, use, has_place, read):
+    values = [use(*divmod(cell, 9)) for cell in range(81)]
+    assert read(json.dumps({"grid": cell_objects(EASY, has_place, **{key: values})})) == [EASY]
+
+
+def test_regions_under_a_cell_s_box_with_one_wrong_label_are_refused(read):
+    boxes = labels(JIGSAWS[1].regions)
+    for wrong in (boxes[-1], "?"):
+        with pytest.raises(FormatError, match="region"):
+            read(json.dumps({"grid": cell_objects(JIGSAWS[1], box=[wrong, *boxes[1:]])}))
+
+
 ASIDES = {
     "candidates": [[1, 2, 3, 4]] * 36,
     "mask": [int(bool(digit)) for digit in X.cells],

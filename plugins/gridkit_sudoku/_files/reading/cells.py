@@ -7,6 +7,7 @@ from typing import Any
 from gridkit_sudoku._files.reading.records import Grid
 from gridkit_sudoku._files.reading.symbols import is_numbering
 from gridkit_sudoku._files.reading.variants import AXES, CELL_NAME, pair
+from gridkit_sudoku._files.shapes import areas
 
 GIVEN = re.compile(
     r"(is_?)?(fixed|given|locked|read_?only|initial|clue|original|pre_?(filled|set))s?",
@@ -16,7 +17,8 @@ _EDITABLE = re.compile(r"(is_?)?(editable|mutable)", re.IGNORECASE)
 _DIGIT_KEYS = ("value", "val", "digit", "number", "num", "v")
 _IDLE_KEYS = ("id", "index", "solution", "candidates", "notes", "marks", "style")
 _CELL_RULES = {
-    **dict.fromkeys(("box", "block", "zone", "area", "group", "region", "regionid"), "regions"),
+    **dict.fromkeys(("box", "block", "zone", "area", "group"), "groups"),
+    **dict.fromkeys(("region", "regionid"), "regions"),
     **dict.fromkeys(("cage", "cageid"), "labels"),
     **dict.fromkeys(("sum", "cagesum"), "sums"),
 }
@@ -86,7 +88,11 @@ def rules_of_cells(cells: list[Any]) -> dict[str, Grid]:
         return {}
     each = [getattr(cell, "rules", {}) for cell in cells]
     grids = {rule: Grid(as_text(at.get(rule)) for at in each) for rule in _CELL_RULES.values()}
-    return {rule: grid for rule, grid in grids.items() if len(set(grid)) > 1}
+    rules = {rule: grid for rule, grid in grids.items() if len(set(grid)) > 1}
+    # Words such as "box" have other uses. They count if they draw a jigsaw, even a damaged one.
+    groups, size = rules.pop("groups", Grid()), math.isqrt(len(cells))
+    is_jigsaw = len(groups) == size**2 and size - 1 <= len(set(groups))
+    return {"regions": groups} | rules if is_jigsaw and len(areas(groups)) <= 2 * size else rules
 
 
 def odd_cell(value: Any) -> dict[str, Any] | None:
