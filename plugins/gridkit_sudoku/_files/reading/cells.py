@@ -87,12 +87,14 @@ def rules_of_cells(cells: list[Any]) -> dict[str, Grid]:
     if {RuledDigit, RuledSymbol}.isdisjoint(map(type, cells)):
         return {}
     each = [getattr(cell, "rules", {}) for cell in cells]
-    grids = {rule: Grid(as_text(at.get(rule)) for at in each) for rule in _CELL_RULES.values()}
+    names = dict.fromkeys(_CELL_RULES.values())
+    grids = {rule: Grid(as_text(at.get(rule)) for at in each) for rule in names}
     rules = {rule: grid for rule, grid in grids.items() if len(set(grid)) > 1}
     # Words such as "box" have other uses. They count if they draw a jigsaw, even a damaged one.
     groups, size = rules.pop("groups", Grid()), math.isqrt(len(cells))
-    is_jigsaw = len(groups) == size**2 and size - 1 <= len(set(groups))
-    return {"regions": groups} | rules if is_jigsaw and len(areas(groups)) <= 2 * size else rules
+    if len(groups) == size**2 and len(set(groups)) >= size - 1 and len(areas(groups)) <= 2 * size:
+        return {"regions": groups} | rules
+    return rules
 
 
 def odd_cell(value: Any) -> dict[str, Any] | None:
