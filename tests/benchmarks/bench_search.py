@@ -19,7 +19,7 @@ from tests.reference import DATA, NO_DATA
 STATM = Path("/proc/self/statm")
 FIRST_SEARCH = """
 import time, gridkit
-from gridkit.agents import AlphaBetaAgent, MonteCarloAgent
+from gridkit.agents import MonteCarloAgent
 game, start = gridkit.create("breakthrough"), time.perf_counter()
 MonteCarloAgent(simulations=1, backend="compiled").choose(game)
 print(time.perf_counter() - start)
