@@ -12,6 +12,7 @@ from unittest import mock
 import pytest
 
 import gridkit
+from gridkit.compiled import set_backend
 
 FIXTURES = Path(__file__).parent / "fixtures"
 BUNDLED = ["clicker", "connect-four", "sudoku"]
@@ -34,13 +35,14 @@ def counted_time():
     """A `time.monotonic` that measures work: this thread's calls and returns are 1 µs each.
 
     It reads the same on a slow or busy machine. It does not see what one call of a built-in costs.
+    The back end is Python, or else earlier tests would decide whether a search loads kernels.
     """
     clock, profiler = FakeClock(0.0), sys.getprofile()
 
     def tick(*_):
         clock.now += 1e-6
 
-    with mock.patch("time.monotonic", clock):
+    with set_backend("python"), mock.patch("time.monotonic", clock):
         gc.disable()  # Other tests' garbage may have finalizers.
         sys.setprofile(tick)
         try:

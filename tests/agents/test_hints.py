@@ -7,7 +7,6 @@ import gridkit
 from gridkit import ExplainedRules, Game, Hint, HintStep, IllegalMoveError, OptionsError, draw
 from gridkit.agents import AlphaBetaAgent, MonteCarloAgent, PUCTAgent, RandomAgent, hint
 from gridkit.analysis import move_values
-from gridkit.compiled import set_backend
 from tests.analysis.toys import NO_MOVE, PlainMap
 from tests.helpers import counted_time, played
 
@@ -84,7 +83,7 @@ def test_a_cell_that_is_sure_to_be_safe_is_preferred_to_a_guess():
 
 def test_the_last_step_draws_the_move():
     def marked(game):
-        with set_backend("python"), counted_time():
+        with counted_time():
             found = hint(game, seconds=0.05, seed=1)
         return found.move, found.steps[-1].overlay["highlights"]["placement"]
 

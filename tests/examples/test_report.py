@@ -5,7 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from gridkit.compiled import set_backend
 from tests.helpers import counted_time
 
 SCRIPT = Path(__file__).parents[2] / "examples/report.py"
@@ -16,7 +15,7 @@ def report(monkeypatch, capsys):
     def run(*arguments):
         quick = "--games=2", "--simulations=2", "--seconds=0.3"
         monkeypatch.setattr("sys.argv", ["report.py", *quick, *arguments])
-        with set_backend("python"), counted_time():
+        with counted_time():
             runpy.run_path(str(SCRIPT), run_name="__main__")
         return capsys.readouterr().out
 

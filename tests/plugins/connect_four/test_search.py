@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 import gridkit
 from gridkit import Board, BudgetError, Game, IllegalMoveError, OptionsError
 from gridkit.agents import MonteCarloAgent, RandomAgent, play_match
-from gridkit.compiled import set_backend
 from gridkit_connect_four import ConnectFour, Drop, PerfectAgent, score_moves, solve
 from tests.helpers import BACKENDS, counted_time, needs_numba, played
 from tests.reference import DATA, needs_data, read_table
@@ -175,6 +174,6 @@ def test_the_compiled_tree_search_repeats_however_it_is_sliced():
 @pytest.mark.parametrize("cols", [7, 12])
 def test_the_strongest_opponent_falls_back_on_tree_search(cols):
     agents = [PerfectAgent(seconds=0.05, backend="python"), RandomAgent()]
-    with set_backend("python"), counted_time():
+    with counted_time():
         result = play_match("connect-four", agents, games=4, options={"cols": cols}, seed=1)
     assert result.wins >= 3

@@ -124,8 +124,7 @@ def test_sums_and_products_in_the_kernels_wrap():
     ids=["solve", "score_moves", "perfect", "monte-carlo", "alpha-beta", "puct"],
 )
 def test_a_time_limit_holds_on_the_largest_board(search):
-    with set_backend("python"):  # Or else earlier searches decide whether this one loads kernels.
-        game = played("connect-four", "500 500", cols=1000, rows=1000)
-        with counted_time() as clock, contextlib.suppress(BudgetError):
-            search(game)
+    game = played("connect-four", "500 500", cols=1000, rows=1000)
+    with counted_time() as clock, contextlib.suppress(BudgetError):
+        search(game)
     assert 0.02 <= clock.now < 0.03
